@@ -1,0 +1,84 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { type Command, InvalidArgumentError } from '@commander-js/extra-typings'
+import { formatNamed } from '../../core/formats/index.ts'
+import { startOf, streamInput } from '../../core/formats/input.ts'
+import { inputSource, sourceNamed } from '../../core/formats/sources.ts'
+import { wordnet } from '../../core/lexicon/wordnet.ts'
+import { preferences } from '../../core/preferences.ts'
+import { Project } from '../../core/project/project.ts'
+import { activeRound, roundOf } from '../../core/project/rounds.ts'
+import { Workshop } from '../../core/systems/workshop.ts'
+import { counted } from '../../core/text.ts'
+import { resumableSink, streamSink, tagStream } from '../../core/training/tag-stream.ts'
+import { exportRound, openTagger } from '../../core/training/tagger.ts'
+import { refuseProjectFile } from '../../core/views/export.ts'
+import { columnsOption, command, deviceOption, lemmaOption, partsOf, posOption, projectCommand, roundOption } from '../options.ts'
+import { print, remark, remarkCounts, terminalJob } from '../output.ts'
+
+function shard(text: string) {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? []
+  if (index < 1 || index > count) throw new InvalidArgumentError('Write it as I/N, with I from 1 to N.')
+  return { index, count }
+}
+
+function chosenRound(project: Project, id: number | undefined) {
+  const round = id === undefined ? activeRound(project) : roundOf(project, id)
+  if (!round) throw new Error(`${project.name} has no round. Train first.`)
+  return round
+}
+
+/** Changes when a file does, or any file in a folder. */
+function stateOf(name: string): unknown {
+  const inside = fs.statSync(name, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(name, { recursive: true, encoding: 'utf8' }) : []
+  return [name, ...inside.map((file) => path.join(name, file))].map((file) => fs.statSync(file, { throwIfNoEntry: false })).map((stats) => [stats?.size, stats?.mtimeMs])
+}
+
+export function tagging(program: Command): void {
+  command(program, 'tag', 'writes a record per target as JSON Lines, streaming')
+    .argument('[file]', 'text, CoNLL-U, XML or JSON Lines, or a folder; standard input by default', '-')
+    .option('--project <project>', 'or an exported round; the ready-made model by default')
+    .addOption(roundOption)
+    .addOption(posOption)
+    .addOption(lemmaOption)
+    .option('--format <format>', "if the file's ending or first lines do not tell it")
+    .addOption(columnsOption)
+    .option('--shard <I/N>', 'takes every Nth sentence, starting at the Ith', shard)
+    .option('--out <file>', 'a run that was killed goes on where it stopped')
+    .addOption(deviceOption)
+    .action(async (file, options) => {
+      const pos = partsOf(options.pos)
+      if (!options.project && pos.some((part) => part !== 'verb')) {
+        throw new Error('The ready-made model covers verbs only. Train one for all words: `new words.troponym`, `import words.troponym semcor --pos all`, `train words.troponym`. Then tag with --project words.troponym.')
+      }
+      const format = options.format ? formatNamed(options.format, 'read') : undefined
+      const piped = file === '-' ? await streamInput('input', process.stdin) : undefined
+      const source = piped ? inputSource(piped, format) : sourceNamed(file, format)
+      using project = options.project ? new Project(options.project) : undefined
+      const from = project && { project, round: chosenRound(project, options.round) }
+      if (options.out) refuseProjectFile(options.out)
+      if (options.out && file !== '-' && path.resolve(options.out) === path.resolve(file)) throw new Error(`${file} is the input. Choose another name for the result.`)
+
+      await using workshop = new Workshop(project?.lexicon ?? wordnet, terminalJob(), options.device ?? preferences().device)
+      workshop.keepsVectors = false
+      const tagger = await openTagger(workshop, from)
+      const untrained = pos.filter((part) => part !== 'other' && !tagger.parts.includes(part))
+      if (untrained.length > 0) remark(`This round has learned no ${untrained.join(' or ')}s, so it has only the lexicon to go by for them.`)
+      const identity = JSON.stringify([piped ? await startOf(piped) : stateOf(file), project?.file, from?.round.id, from?.round.time, pos, options.lemma, options.shard, options.format, options.columns])
+      const sink = options.out ? resumableSink(options.out, identity) : streamSink(process.stdout)
+      const { sentences, targets, notes } = await tagStream(source, tagger, { ...options, pos }, sink, workshop)
+      if (!options.out) return
+      print(options, { sentences, targets }, () => [`Tagged ${counted(targets, 'target')}${sink.done > 0 ? ', after those of an earlier run' : ''}.`])
+      remarkCounts(notes)
+    })
+
+  projectCommand(program, 'export-round', 'writes a round as one file that someone else can tag with')
+    .addOption(roundOption)
+    .requiredOption('--out <file>')
+    .action(async (file, options) => {
+      using project = new Project(file)
+      await using workshop = new Workshop(project.lexicon, terminalJob())
+      await exportRound(project, chosenRound(project, options.round), options.out, workshop)
+      print(options, { file: options.out }, () => [`Wrote ${options.out}. It holds none of your sentences. Use it as: troponym tag FILE --project ${options.out}`])
+    })
+}

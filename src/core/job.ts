@@ -1,0 +1,38 @@
+import { setImmediate } from 'node:timers/promises'
+
+export interface Progress {
+  stage: string
+  done: number
+  total: number
+  secondsLeft: number | null
+  /** The latest step's loss, while a model trains. */
+  loss?: number
+}
+
+/** Long work reports to its job, and stops there if the job was cancelled. */
+export class Job {
+  readonly signal: AbortSignal
+  readonly #report: (progress: Progress) => void
+  #start = { stage: '', done: 0, time: 0 }
+  #reportedAt = 0
+
+  constructor(report: (progress: Progress) => void = () => {}, signal = new AbortController().signal) {
+    this.#report = report
+    this.signal = signal
+  }
+
+  async progress(stage: string, done = 0, total = 0, loss?: number): Promise<void> {
+    const time = performance.now()
+    const isNew = stage !== this.#start.stage || done < this.#start.done
+    if (isNew) this.#start = { stage, done, time }
+    if (isNew || time - this.#reportedAt > 100) {
+      const rate = (done - this.#start.done) / (time - this.#start.time)
+      const secondsLeft = total > 0 && rate > 0 ? (total - done) / rate / 1000 : null
+      this.#reportedAt = time
+      this.#report({ stage, done, total, secondsLeft, loss })
+      // onnxruntime blocks the thread, so this is the only moment at which a cancellation can arrive.
+      await setImmediate()
+    }
+    this.signal.throwIfAborted()
+  }
+}

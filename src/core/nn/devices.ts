@@ -1,0 +1,93 @@
+import { seeded } from '../random.ts'
+import { matmul } from './ops.ts'
+import { onnxruntime, type Provider, PROVIDERS, Session } from './session.ts'
+import { dot, normal, row } from './tensor.ts'
+
+export interface Device {
+  provider: Provider
+  /** Why this one, in a sentence for the user. */
+  reason: string
+}
+
+export interface Probe {
+  provider: Provider
+  works: boolean
+  gigaflops: number | null
+  /** Why it does not work, and what to install. */
+  advice: string | null
+}
+
+export const DEVICE_NAMES: Record<Provider, string> = { cuda: 'CUDA', dml: 'DirectML', coreml: 'CoreML', webgpu: 'WebGPU', cpu: 'CPU' }
+
+const ADVICE: Record<Provider, string> = {
+  cuda: 'It needs an NVIDIA driver, CUDA 13, cuDNN 9 and the provider, which `troponym devices --install cuda` downloads.',
+  dml: 'It needs a DirectX 12 graphics driver.',
+  coreml: 'It needs Apple silicon.',
+  webgpu: "It needs the graphics card's own driver, and on Linux the Vulkan loader (libvulkan1).",
+  cpu: 'Install Troponym again.'
+}
+
+const [SIZE, PRODUCTS] = [512, 4]
+
+/** The processor encodes in 8 bits at about twice its float32 speed, so a GPU must beat that to be worth using. */
+const WORTHWHILE = 2
+
+function offered(): Provider[] {
+  const built = new Set(onnxruntime().listSupportedBackends().map(({ name }) => name))
+  return PROVIDERS.filter((provider) => built.has(provider))
+}
+
+/** Runs a few matrix products, checks the first, and times them. Being compiled in does not mean that a provider works. */
+async function probe(provider: Provider): Promise<Probe> {
+  const [weight, x] = ['weight', 'x'].map((name) => normal([SIZE, SIZE], SIZE ** -0.5, seeded(name)))
+  try {
+    const session = await Session.build(provider, (graph) => {
+      const matrix = graph.constant(weight!)
+      const first = matmul(graph.input('x', [SIZE, SIZE]), matrix, { flipB: true })
+      let last = first
+      for (let product = 1; product < PRODUCTS; product++) last = matmul(last, matrix)
+      return { first, last }
+    })
+    const { first } = await session.run({ x: x! })
+    let [fastest, spent] = [Infinity, 0]
+    for (let run = 0; run < 5 && spent < 200; run++) {
+      const start = performance.now()
+      await session.run({ x: x! })
+      fastest = Math.min(fastest, performance.now() - start)
+      spent += fastest
+    }
+    await session.close()
+    const isRight = row(first, 1).every((value, column) => Math.abs(value - dot(row(x!, 1), row(weight!, column))) < 2e-3)
+    if (!isRight) return { provider, works: false, gigaflops: null, advice: 'It gave wrong results. Update its driver.' }
+    return { provider, works: true, gigaflops: (2 * PRODUCTS * SIZE ** 3) / fastest / 1e6, advice: null }
+  } catch {
+    return { provider, works: false, gigaflops: null, advice: ADVICE[provider] }
+  }
+}
+
+export async function probeAll(): Promise<Probe[]> {
+  const probes: Probe[] = []
+  for (const provider of offered()) probes.push(await probe(provider))
+  return probes
+}
+
+/** `name` is a provider, `directml`, or `auto`. */
+export async function chooseDevice(name = 'auto'): Promise<Device> {
+  const wanted = name.toLowerCase().replace('directml', 'dml')
+  if (wanted === 'cpu') return { provider: 'cpu', reason: 'It was asked for.' }
+  if (wanted !== 'auto') {
+    const provider = offered().find((known) => known === wanted)
+    if (!provider) throw new Error(`There is no device "${name}" on this system. Choose from auto, ${offered().join(', ')}.`)
+    const { works, advice } = await probe(provider)
+    if (!works) throw new Error(`${DEVICE_NAMES[provider]} does not work here. ${advice}`)
+    return { provider, reason: 'It was asked for.' }
+  }
+  const passedOver: string[] = []
+  for (const provider of offered().filter((known) => known !== 'cpu')) {
+    const { gigaflops } = await probe(provider)
+    const ratio = gigaflops && gigaflops / (await probe('cpu')).gigaflops!
+    if (ratio && ratio > WORTHWHILE) return { provider, reason: `It ran a probe ${ratio.toFixed(1)} times as fast as the CPU.` }
+    passedOver.push(`${DEVICE_NAMES[provider]} ${ratio ? 'is no faster' : 'did not start'}`)
+  }
+  return { provider: 'cpu', reason: passedOver.length > 0 ? `${passedOver.join(', and ')}.` : 'This build has no GPU provider.' }
+}

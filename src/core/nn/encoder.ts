@@ -1,0 +1,161 @@
+import { createHash } from 'node:crypto'
+import fs from 'node:fs'
+import { range } from 'd3'
+import { cachePath, writeWhole } from '../cache.ts'
+import type { Parts } from './families/family.ts'
+import { Graph, type Value } from './graph.ts'
+import { inferenceParts } from './inference.ts'
+import { CALIBRATION_TEXT, int8Parts, observingParts } from './int8.ts'
+import { toOnnx } from './onnx.ts'
+import { cast } from './ops.ts'
+import { type Sequence, type Target, toSequences } from './sequences.ts'
+import { type Feeds, type Provider, Session } from './session.ts'
+import { addTo, dot, indices, meanOf, row, type Tensor } from './tensor.ts'
+import type { Transformer } from './transformer.ts'
+
+export const PRECISIONS = ['float32', 'float16', 'int8'] as const
+export type Precision = (typeof PRECISIONS)[number]
+
+/** Raise it when the same settings come to give other vectors, so that cached ones are not used. */
+const RECIPE = 1
+
+/** On the CPU a batch should stay in the processor's cache. A GPU starts large, and halves when its memory runs out. */
+const BATCH_TOKENS = { cpu: 1024, gpu: 16384 }
+
+export interface EncoderSettings {
+  /** Ascending, counted from 1. */
+  layers: readonly number[]
+  precision: Precision
+}
+
+export function isOutOfMemory(error: unknown): boolean {
+  return /out.?of.?memory|failed to allocate|bad_alloc|max(imum)? .*(buffer|binding) size/i.test(String(error))
+}
+
+/** Sequences of one length as a graph's inputs. */
+function feedsOf(transformer: Transformer, batch: Sequence[], rows: number[]): Feeds {
+  const ids = batch.flatMap((sequence) => sequence.ids)
+  const length = batch[0]!.ids.length
+  return {
+    words: transformer.wordVectors(ids),
+    positions: indices(ids.map((_, token) => token % length)),
+    layout: { data: new Uint8Array(ids.length), shape: [batch.length, length] },
+    rows: indices(rows)
+  }
+}
+
+/** The mean over the target's tokens in each layer, at mean 0 and variance 1, averaged over the layers. */
+function pool(states: Tensor[], rows: number[]): Float32Array {
+  const pooled = new Float32Array(states[0]!.shape[1]!)
+  for (const state of states) {
+    const values = meanOf(rows.map((index) => row(state, index)))
+    let mean = 0
+    for (let i = 0; i < values.length; i++) mean += values[i]! / values.length
+    for (let i = 0; i < values.length; i++) values[i]! -= mean
+    addTo(pooled, values, 1 / Math.sqrt(dot(values, values) / values.length + 1e-5) / states.length)
+  }
+  return pooled
+}
+
+/** Turns targets into vectors with a frozen transformer. */
+export class Encoder {
+  /** Covers all but the text and the spans that makes a vector. */
+  readonly key: string
+  readonly transformer: Transformer
+  readonly settings: EncoderSettings
+  readonly #provider: Provider
+  #batchTokens: number
+  #session?: Session
+
+  constructor(transformer: Transformer, settings: EncoderSettings, provider: Provider) {
+    const recipe = [RECIPE, transformer.files.revision, settings.layers, settings.precision]
+    this.key = createHash('sha256').update(JSON.stringify(recipe)).digest('hex')
+    this.transformer = transformer
+    this.settings = settings
+    // Only the CPU has the integer operators.
+    this.#provider = settings.precision === 'int8' ? 'cpu' : provider
+    this.#batchTokens = BATCH_TOKENS[this.#provider === 'cpu' ? 'cpu' : 'gpu']
+  }
+
+  get width(): number {
+    return this.transformer.architecture.width
+  }
+
+  /** Yields each batch's vectors with their places in `targets`. */
+  async *batches(targets: readonly Target[]): AsyncGenerator<{ index: number; vector: Float32Array }[]> {
+    const byLength = Map.groupBy(toSequences(this.transformer, targets), (sequence) => sequence.ids.length)
+    for (const [length, waiting] of byLength) {
+      while (waiting.length > 0) {
+        const parts = Math.ceil((waiting.length * length) / this.#batchTokens)
+        const batch = waiting.slice(-Math.ceil(waiting.length / parts))
+        try {
+          yield await this.#run(batch)
+          waiting.length -= batch.length
+        } catch (error) {
+          if (batch.length === 1 || !isOutOfMemory(error)) throw error
+          this.#batchTokens = (batch.length * length) / 2
+        }
+      }
+    }
+  }
+
+  async encode(targets: readonly Target[]): Promise<Float32Array[]> {
+    const vectors = Array.from<Float32Array>({ length: targets.length })
+    for await (const batch of this.batches(targets)) for (const { index, vector } of batch) vectors[index] = vector
+    return vectors
+  }
+
+  async close(): Promise<void> {
+    await this.#session?.close()
+    this.#session = undefined
+  }
+
+  async #run(batch: Sequence[]) {
+    this.#session ??= await this.#load()
+    const wanted = batch.flatMap(({ ids, targets }, at) =>
+      targets.map(({ index, rows }) => ({ index, tokens: rows.map((token) => at * ids.length + token) }))
+    )
+    const rows = [...new Set(wanted.flatMap(({ tokens }) => tokens))]
+    const places = new Map(rows.map((token, place) => [token, place]))
+    const outputs = await this.#session.run(feedsOf(this.transformer, batch, rows))
+    const states = this.settings.layers.map((layer) => outputs[`layer${layer}`]!)
+    return wanted.map(({ index, tokens }) => ({ index, vector: pool(states, tokens.map((token) => places.get(token)!)) }))
+  }
+
+  #define(graph: Graph, parts: Parts, type: 'float32' | 'float16' = 'float32'): Record<string, Value> {
+    const words = cast(graph.input('words', ['tokens', this.width]), type)
+    const positions = graph.input('positions', ['tokens'], 'int32')
+    // Only its shape is read.
+    graph.input('layout', ['sequences', 'length'], 'uint8')
+    const rows = graph.input('rows', ['rows'], 'int32')
+    const { layers } = this.settings
+    const states = this.transformer.states(parts, words, positions, rows, layers)
+    return Object.fromEntries(states.map((state, index) => [`layer${layers[index]}`, cast(state, 'float32')]))
+  }
+
+  async #load(): Promise<Session> {
+    const { precision } = this.settings
+    if (precision !== 'int8') {
+      return Session.build(this.#provider, (graph) => this.#define(graph, inferenceParts(graph, this.transformer, precision), precision))
+    }
+    // Calibrating and rounding the weights takes seconds, so the result is kept.
+    const file = cachePath('graphs', `${this.key}.onnx`)
+    if (!fs.existsSync(file)) {
+      const graph = new Graph()
+      writeWhole(file, toOnnx(graph, this.#define(graph, int8Parts(graph, this.transformer, await this.#calibrate()))))
+    }
+    return Session.load(file, 'cpu')
+  }
+
+  async #calibrate() {
+    const session = await Session.build('cpu', (graph) => {
+      const outputs = {}
+      this.#define(graph, observingParts(graph, this.transformer, outputs))
+      return outputs as Record<string, Value>
+    })
+    const [sequence] = toSequences(this.transformer, [{ text: CALIBRATION_TEXT, spans: [[0, 1]] }])
+    const calibration = await session.run(feedsOf(this.transformer, [sequence!], range(sequence!.ids.length)))
+    await session.close()
+    return calibration
+  }
+}

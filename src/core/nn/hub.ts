@@ -1,0 +1,94 @@
+// Finds a model's files: in a folder, in a cache, or on Hugging Face.
+import { createHash } from 'node:crypto'
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { cachePath, writeWhole } from '../cache.ts'
+import { checksumOf, download, request } from '../download.ts'
+import type { Job } from '../job.ts'
+
+const FILES = ['config.json', 'tokenizer.json', 'model.safetensors']
+
+/** Any other model is pinned to the commit that its first download found. */
+const PINNED: Record<string, string> = {
+  'FacebookAI/roberta-base': 'e2da8e2f811d1448a5b465c236feacd80ffbac7b',
+  'sentence-transformers/all-MiniLM-L6-v2': '1110a243fdf4706b3f48f1d95db1a4f5529b4d41'
+}
+
+export interface ModelFiles {
+  /** Finds the same files again: a folder's full path, or `name@commit`. */
+  source: string
+  /** Changes whenever the files do. */
+  revision: string
+  folder: string
+}
+
+/** The encoder is not on this computer and cannot be fetched. */
+export class EncoderUnavailable extends Error {}
+
+const isComplete = (folder: string) => FILES.every((file) => fs.existsSync(path.join(folder, file)))
+const authorisation = (): Record<string, string> => (process.env.HF_TOKEN ? { authorization: `Bearer ${process.env.HF_TOKEN}` } : {})
+const addressOf = (name: string, revision: string, file: string) =>
+  `${(process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '')}/${name}/resolve/${revision}/${file}`
+
+function standardCache(name: string): string {
+  const { HF_HUB_CACHE, HF_HOME, XDG_CACHE_HOME } = process.env
+  const home = HF_HOME || path.join(XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'huggingface')
+  return path.join(HF_HUB_CACHE || path.join(home, 'hub'), `models--${name.replace('/', '--')}`)
+}
+
+/** The hub puts the commit and checksum on its own answer, not on that of the storage to which it redirects. */
+async function describe(name: string, url: string, job: Job, hops = 5): Promise<{ commit: string; checksum: string }> {
+  const headers = { ...authorisation(), 'accept-encoding': 'identity' }
+  const response = await request(name, url, { method: 'HEAD', redirect: 'manual', headers, signal: job.signal })
+  const tag = response.headers.get('x-linked-etag') ?? (response.ok ? response.headers.get('etag') : null)
+  const [commit, location] = [response.headers.get('x-repo-commit'), response.headers.get('location')]
+  if (tag && commit && /^[0-9a-f]{40}$/.test(commit)) return { commit, checksum: tag.replace(/^W\/|"/g, '') }
+  if (location?.startsWith('/') && hops > 0) return describe(name, new URL(url).origin + location, job, hops - 1)
+  const cause = [401, 403].includes(response.status)
+    ? 'it is gated, private or unknown. For a gated model, accept its terms on Hugging Face and set HF_TOKEN'
+    : `the hub has no ${path.posix.basename(url)} for it (HTTP ${response.status})`
+  throw new Error(`${name} could not be downloaded: ${cause}.`)
+}
+
+async function commitOf(name: string, reference: string, job: Job): Promise<string> {
+  if (/^[0-9a-f]{40}$/.test(reference)) return reference
+  const own = cachePath('models', name, `${reference}.commit`)
+  const known = [own, path.join(standardCache(name), 'refs', reference)].find((file) => fs.existsSync(file))
+  if (known) return fs.readFileSync(known, 'utf8').trim()
+  const { commit } = await describe(name, addressOf(name, reference, 'config.json'), job)
+  writeWhole(own, commit)
+  return commit
+}
+
+async function fromHub(name: string, reference: string, job: Job): Promise<ModelFiles> {
+  const commit = await commitOf(name, reference, job)
+  const standard = path.join(standardCache(name), 'snapshots', commit)
+  const folder = isComplete(standard) ? standard : cachePath('models', name, commit)
+  fs.mkdirSync(folder, { recursive: true })
+  for (const file of FILES) {
+    if (fs.existsSync(path.join(folder, file))) continue
+    const url = addressOf(name, commit, file)
+    const { checksum } = await describe(name, url, job)
+    await download({ name, url, checksum, headers: authorisation() }, path.join(folder, file), job)
+  }
+  return { source: `${name}@${commit}`, revision: `${name}@${commit}`, folder }
+}
+
+/** `model` is a folder, or a name on Hugging Face with an optional `@revision`. */
+export async function findModel(model: string, job: Job): Promise<ModelFiles> {
+  if (fs.statSync(model, { throwIfNoEntry: false })?.isDirectory()) {
+    const folder = path.resolve(model)
+    if (!isComplete(folder)) throw new Error(`The model folder ${model} must hold ${FILES.join(', ')}.`)
+    const checksums = await Promise.all(FILES.map((file) => checksumOf(path.join(folder, file))))
+    return { source: folder, revision: createHash('sha256').update(checksums.join()).digest('hex'), folder }
+  }
+  const [, name, reference] = /^(\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(\w[\w.-]*))?$/.exec(model) ?? []
+  if (!name) throw new Error(`The encoder ${model} is neither a folder nor a model's name on Hugging Face.`)
+  try {
+    return await fromHub(name, reference ?? PINNED[name] ?? 'main', job)
+  } catch (cause) {
+    job.signal.throwIfAborted()
+    throw new EncoderUnavailable((cause as Error).message, { cause })
+  }
+}

@@ -1,0 +1,48 @@
+import { bisector, range } from 'd3'
+import type { Transformer } from './transformer.ts'
+import type { Token } from './tokenizer.ts'
+
+/** Words in a text whose vector is wanted. Spans count code points. */
+export interface Target {
+  text: string
+  spans: readonly (readonly [start: number, end: number])[]
+}
+
+/** What the model reads at once, with the rows of each target that it serves. */
+export interface Sequence {
+  ids: number[]
+  targets: { index: number; rows: number[] }[]
+}
+
+const byEnd = bisector((token: Token) => token.end)
+
+function tokensUnder(tokens: Token[], spans: Target['spans']): number[] {
+  const found = new Set<number>()
+  for (const [start, end] of spans) {
+    for (let at = byEnd.right(tokens, start); at < tokens.length && tokens[at]!.start < end; at++) found.add(at)
+  }
+  // The tokenizer may drop a target altogether, such as a lone control character. Its neighbour stands in.
+  return found.size > 0 ? [...found] : [Math.min(byEnd.right(tokens, spans[0]![0]), tokens.length - 1)]
+}
+
+/** One sequence per text. A text that is too long gives windows around its targets, shared by targets that lie close. */
+export function toSequences(transformer: Transformer, targets: readonly Target[]): Sequence[] {
+  const { tokenizer } = transformer
+  const room = transformer.architecture.maxTokens - tokenizer.frame.length
+  const stride = Math.ceil(room / 4)
+  return [...Map.groupBy(range(targets.length), (index) => targets[index]!.text)].flatMap(([text, members]) => {
+    const tokens = tokenizer.tokenize(text)
+    const windows = new Map<number, Sequence>()
+    for (const index of members) {
+      const under = tokensUnder(tokens, targets[index]!.spans)
+      const start = Math.max(0, Math.min(Math.round((under[0]! - room / 2) / stride) * stride, tokens.length - room))
+      if (!windows.has(start)) {
+        const ids = tokens.slice(start, start + room).map((token) => token.id)
+        windows.set(start, { ids: [tokenizer.frame[0], ...ids, tokenizer.frame[1]], targets: [] })
+      }
+      const rows = under.filter((at) => at < start + room).map((at) => at - start + 1)
+      windows.get(start)!.targets.push({ index, rows })
+    }
+    return [...windows.values()]
+  })
+}

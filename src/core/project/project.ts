@@ -1,0 +1,107 @@
+import path from 'node:path'
+import type Database from 'better-sqlite3'
+import type { Lexicon } from '../lexicon/lexicon.ts'
+import { createFile, openFile } from './file.ts'
+import { Items } from './items.ts'
+import { type LexiconContents, projectLexicon, storeLexicon } from './own-lexicon.ts'
+import type { Rule } from './types.ts'
+
+export interface Settings {
+  rule: Rule
+  activeRound: number | null
+  /** Null for WordNet 3.0. */
+  lexicon: Pick<Lexicon, 'name' | 'version' | 'language'> | null
+  /** Counts the changes that are not additions to the items or the log, so that another process knows to read afresh. */
+  revision: number
+  /** The user's own categories, in the order of their making. */
+  fields: string[]
+  /** Per annotator and queue, the item that was last shown. */
+  places: Record<string, number>
+  /** Set in a colleague's task file, where every judgement is blind. */
+  task: { annotator: string; from: string } | null
+  /** Per colleague, the rows that they were given. */
+  assigned: Record<string, number[]>
+}
+
+const DEFAULTS: Settings = { rule: 'one', activeRound: null, lexicon: null, revision: 0, fields: [], places: {}, task: null, assigned: {} }
+
+/** An open project file. Other processes may be changing it. */
+export class Project {
+  readonly file: string
+  readonly database: Database.Database
+  readonly #statements = new Map<string, Database.Statement>()
+  #read?: { revision: number; lexicon: Lexicon; items?: Items }
+
+  constructor(file: string) {
+    this.database = openFile(file)
+    this.file = path.resolve(file)
+  }
+
+  static create(file: string, lexicon?: LexiconContents): Project {
+    createFile(file, (database) => lexicon && storeLexicon(database, lexicon))
+    return new Project(file)
+  }
+
+  get name(): string {
+    return path.basename(this.file, '.troponym')
+  }
+
+  get lexicon(): Lexicon {
+    return this.#current().lexicon
+  }
+
+  /** Every item with its tag, brought up to date. The first call reads them all, and later ones only what is new. */
+  items(): Items {
+    const current = this.#current()
+    current.items ??= new Items(this, current.lexicon)
+    current.items.refresh()
+    return current.items
+  }
+
+  sql<Row = unknown>(source: string): Database.Statement<unknown[], Row> {
+    if (!this.#statements.has(source)) this.#statements.set(source, this.database.prepare(source))
+    return this.#statements.get(source) as Database.Statement<unknown[], Row>
+  }
+
+  /** All or nothing, and on the disk when it returns. */
+  write<T>(change: () => T): T {
+    try {
+      return this.database.transaction(change).immediate()
+    } catch (error) {
+      // What was read during the transaction may have been rolled back with it.
+      if (this.#read?.revision !== this.setting('revision')) this.#read = undefined
+      throw error
+    }
+  }
+
+  setting<Name extends keyof Settings>(name: Name): Settings[Name] {
+    const value = this.sql<string>('SELECT value FROM settings WHERE name = ?').pluck().get(name)
+    return value === undefined ? DEFAULTS[name] : JSON.parse(value)
+  }
+
+  set<Name extends keyof Settings>(name: Name, value: Settings[Name]): void {
+    this.sql('INSERT OR REPLACE INTO settings VALUES (?, ?)').run(name, JSON.stringify(value))
+  }
+
+  /** For a change to the rule, the splits, the lexicon or the audits, all of which bear on items already read. */
+  revise<T>(change: () => T): T {
+    return this.write(() => {
+      this.set('revision', this.setting('revision') + 1)
+      return change()
+    })
+  }
+
+  close(): void {
+    this.database.close()
+  }
+
+  [Symbol.dispose](): void {
+    this.close()
+  }
+
+  #current() {
+    const revision = this.setting('revision')
+    if (this.#read?.revision !== revision) this.#read = { revision, lexicon: projectLexicon(this) }
+    return this.#read
+  }
+}

@@ -1,0 +1,100 @@
+// Trains the three linear maps. docs/systems.md gives the recipe.
+import { range } from 'd3'
+import { Dropout } from '../../nn/dropout.ts'
+import { Graph } from '../../nn/graph.ts'
+import { add, crossEntropy, matmul, multiply, normalise, RULED_OUT, total } from '../../nn/ops.ts'
+import { normal, row, scalar, scaleBy, stack, type Tensor, zeros } from '../../nn/tensor.ts'
+import { oneCycle, Trainer } from '../../nn/trainer.ts'
+import { type Random, shuffled } from '../../random.ts'
+import { countSenses } from '../mfs.ts'
+import type { TaggedUse } from '../system.ts'
+import type { Workshop } from '../workshop.ts'
+import type { Prototypes } from './prototypes.ts'
+
+export const SCALE = 20
+const USES_PER_SENSE = 200
+const [BATCH, EPOCHS, MIN_STEPS, PEAK_RATE] = [512, 3, 48, 7e-4]
+
+/** A use with its standardised vector, and the synsets of its senses. */
+export interface Lesson extends TaggedUse {
+  vector: Float32Array
+  synsets: string[]
+}
+
+export interface Material {
+  lessons: Lesson[]
+  glosses: Map<string, Float32Array>
+  prototypes: Prototypes
+}
+
+function lossOf(inputs: number, width: number, dropout: Dropout, random: Random) {
+  const graph = new Graph()
+  // All maps start alike, so that the untrained head already picks the nearest prototype and gloss.
+  const start = normal([width, inputs], (3 * inputs) ** -0.5, random)
+  const doubled = stack(range(width).map((index) => scaleBy(Float32Array.of(...row(start, index), ...row(start, index)), 0.25)))
+  const mapped = (name: string, rows: string, map: Tensor) =>
+    matmul(dropout.apply(graph.input(name, [rows, map.shape[1]!])), graph.parameter(`${name}Map`, map), { flipB: true })
+
+  const uses = normalise(mapped('use', 'uses', start))
+  const senses = normalise(add(mapped('gloss', 'senses', doubled), mapped('prototype', 'senses', start)))
+  const scores = matmul(multiply(uses, SCALE), senses, { flipB: true })
+  const [prior, right] = ['prior', 'right'].map((name) => graph.input(name, ['uses', 'senses']))
+  const losses = add(crossEntropy(add(scores, prior!), right!), multiply(crossEntropy(scores, right!), 0.3))
+  return multiply(total(losses), graph.input('share', []))
+}
+
+/** Each epoch takes about USES_PER_SENSE uses of a sense at most. A small corpus gets small batches and more epochs. */
+function batchesOf(lessons: Lesson[], counts: Map<string, number>, random: Random): Lesson[][] {
+  const size = Math.min(BATCH, Math.ceil(lessons.length / 16))
+  const batches: Lesson[][] = []
+  for (let epoch = 0; epoch < EPOCHS || batches.length < MIN_STEPS; epoch++) {
+    const drawn = shuffled(lessons.filter(({ senses }) => random() * counts.get(senses[0]!)! < USES_PER_SENSE), random)
+    for (const start of range(0, drawn.length, size)) batches.push(drawn.slice(start, start + size))
+  }
+  return batches
+}
+
+function feedsOf(batch: Lesson[], { glosses, prototypes }: Material, counts: Map<string, number>, { lexicon }: Workshop) {
+  const synsets = [...new Set(batch.flatMap((lesson) => lexicon.candidates(lesson).map(({ synset }) => synset)))]
+  const columns = new Map(synsets.map((synset, column) => [synset, column]))
+  const [prior, right] = [zeros(batch.length, synsets.length), zeros(batch.length, synsets.length)]
+  prior.data.fill(RULED_OUT)
+  right.data.fill(RULED_OUT)
+  batch.forEach((lesson, index) => {
+    for (const { id, number, synset } of lexicon.candidates(lesson)) {
+      const [cell, isRight] = [index * synsets.length + columns.get(synset)!, lesson.senses.includes(id)]
+      // Frequency is given away in training, so that the head has no need to learn it.
+      prior.data[cell] = 0.5 * Math.log(Math.min((counts.get(id) ?? 0) - Number(isRight), USES_PER_SENSE) + 1 / number)
+      if (isRight) right.data[cell] = 0
+    }
+  })
+
+  // With the batch in its own prototypes, the head would learn to recognise the item itself.
+  const prototype = zeros(synsets.length, batch[0]!.vector.length)
+  for (const lesson of batch) prototypes.add(lesson.synsets, lesson.vector, -1)
+  synsets.forEach((synset, column) => prototypes.of(synset, row(prototype, column)))
+  for (const lesson of batch) prototypes.add(lesson.synsets, lesson.vector)
+
+  const [use, gloss] = [stack(batch.map(({ vector }) => vector)), stack(synsets.map((synset) => glosses.get(synset)!))]
+  return { use, gloss, prototype, prior, right, share: scalar(1 / batch.length) }
+}
+
+/** Gives useMap and prototypeMap [width, inputs], and glossMap [width, 2 · inputs]. */
+export async function trainHead(material: Material, inputs: number, width: number, workshop: Workshop, random: Random, stage: string) {
+  const dropout = new Dropout(0.3, random)
+  const loss = lossOf(inputs, width, dropout, random)
+  const trainer = await Trainer.create(loss, (await workshop.device()).provider, { weightDecay: 0.05 })
+  try {
+    const counts = countSenses(material.lessons)
+    const batches = material.lessons.length > 1 ? batchesOf(material.lessons, counts, random) : []
+    for (const [step, batch] of batches.entries()) {
+      const feeds = feedsOf(batch, material, counts, workshop)
+      const masks = dropout.feeds({ uses: batch.length, senses: feeds.gloss.shape[0]! }, random)
+      const value = await trainer.step({ ...feeds, ...masks }, oneCycle(PEAK_RATE, step / batches.length))
+      await workshop.job.progress(stage, step + 1, batches.length, value)
+    }
+    return await trainer.weights()
+  } finally {
+    await trainer.close()
+  }
+}

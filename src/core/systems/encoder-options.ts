@@ -1,0 +1,41 @@
+import { range } from 'd3'
+import { z } from 'zod'
+import { PRECISIONS } from '../nn/encoder.ts'
+import type { VectorCache } from '../nn/vector-cache.ts'
+import type { Workshop } from './workshop.ts'
+
+export const ROBERTA = 'FacebookAI/roberta-base'
+export const MINILM = 'sentence-transformers/all-MiniLM-L6-v2'
+const MULTILINGUAL = 'FacebookAI/xlm-roberta-base'
+
+/** The options of every system that uses an encoder. */
+export const EncoderOptions = z.object({
+  encoder: z.string().min(1).optional().describe('a model on Hugging Face, or a folder'),
+  precision: z.enum(['auto', ...PRECISIONS]).default('auto').describe('of the encoder; auto is int8 on the CPU, float16 on a GPU'),
+  /** Set by pinning. It shows when the files in an encoder's folder have changed. */
+  revision: z.string().optional()
+})
+export type EncoderOptions = z.infer<typeof EncoderOptions>
+
+export function pinEncoder(forEnglish: string) {
+  return async <Options extends EncoderOptions>(options: Options, workshop: Workshop): Promise<Options> => {
+    const isEnglish = /^en\b/.test(workshop.lexicon.language)
+    const { source, revision } = (await workshop.transformer(options.encoder ?? (isEnglish ? forEnglish : MULTILINGUAL))).files
+    const automatic = async () => ((await workshop.device()).provider === 'cpu' ? 'int8' : 'float16')
+    return { ...options, encoder: source, revision, precision: options.precision === 'auto' ? await automatic() : options.precision }
+  }
+}
+
+/** Word senses show best about three quarters of the way up: layers 7 to 9 of 12. */
+export function middleLayers(count: number): number[] {
+  const last = Math.ceil(count * 0.75)
+  return range(Math.max(1, last - 2), last + 1)
+}
+
+/** For pinned options. */
+export async function vectorsFor(options: EncoderOptions, workshop: Workshop, layers = middleLayers): Promise<VectorCache> {
+  const { architecture, files } = await workshop.transformer(options.encoder!)
+  if (files.revision !== options.revision) throw new Error(`The encoder in ${files.source} has changed since this model was trained. Train again.`)
+  const precision = z.enum(PRECISIONS).parse(options.precision)
+  return workshop.vectors(options.encoder!, { layers: layers(architecture.layers), precision })
+}

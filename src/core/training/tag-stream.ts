@@ -1,0 +1,94 @@
+// Tags text of any length in constant memory, a chunk at a time.
+import fs from 'node:fs'
+import type { Writable } from 'node:stream'
+import { once } from 'node:events'
+import { maxIndex } from 'd3'
+import { writeWhole } from '../cache.ts'
+import { readRow, type Reading } from '../formats/format.ts'
+import type { Source } from '../formats/sources.ts'
+import { checkedItem, type Narrowing, tally } from '../project/import.ts'
+import type { ItemRecord } from '../project/types.ts'
+import type { Workshop } from '../systems/workshop.ts'
+import type { Tagger } from './tagger.ts'
+
+/** Enough targets for the encoder to fill its batches with sentences of one length. */
+const CHUNK = 1500
+
+export interface TagOptions extends Narrowing, Pick<Reading, 'columns'> {
+  /** This run takes every `count`th sentence, starting at `index`, which counts from 1. */
+  shard?: { index: number; count: number }
+}
+
+/** Where the records go. `done` is how many sentences an earlier run has finished. */
+export interface Sink {
+  done: number
+  write(lines: string, sentences: number): Promise<void>
+  finish(): void
+}
+
+export function streamSink(stream: Writable): Sink {
+  return { done: 0, write: async (lines) => void (stream.write(lines) || (await once(stream, 'drain'))), finish() {} }
+}
+
+/** Writes `FILE.part` and renames it at the end. A run with the same `identity` goes on where a killed one stopped. */
+export function resumableSink(file: string, identity: string): Sink {
+  const [partial, mark] = [`${file}.part`, `${file}.progress`]
+  const saved = fs.existsSync(mark) && fs.existsSync(partial) ? JSON.parse(fs.readFileSync(mark, 'utf8')) : undefined
+  const { sentences, bytes } = saved?.identity === identity && saved.bytes <= fs.statSync(partial).size ? saved : { sentences: 0, bytes: 0 }
+  fs.appendFileSync(partial, '')
+  fs.truncateSync(partial, bytes)
+  return {
+    done: sentences,
+    async write(lines, done) {
+      fs.appendFileSync(partial, lines, { flush: true })
+      writeWhole(mark, JSON.stringify({ identity, sentences: done, bytes: fs.statSync(partial).size }))
+    },
+    finish() {
+      fs.renameSync(partial, file)
+      fs.rmSync(mark, { force: true })
+    }
+  }
+}
+
+export async function tagStream(source: Source, tagger: Tagger, options: TagOptions, sink: Sink, workshop: Workshop) {
+  const { lexicon, job } = workshop
+  const { index, count } = options.shard ?? { index: 1, count: 1 }
+  const notes: Record<string, number> = {}
+  const reading: Reading = {
+    lexicon, pos: options.pos, columns: options.columns, note: tally(notes),
+    reject(error) {
+      throw error
+    }
+  }
+  let waiting: Omit<ItemRecord, 'prediction' | 'split'>[] = []
+  let [sentences, targets] = [0, 0]
+
+  async function flush() {
+    const all = await tagger.probabilities(waiting)
+    const lines = waiting.map((record, at) => {
+      const best = maxIndex(all[at]!)
+      const prediction = best < 0 ? null : { sense: lexicon.candidates(record)[best]!.id, probability: Number(all[at]![best]!.toFixed(3)) }
+      return `${JSON.stringify({ ...record, prediction })}\n`
+    })
+    await sink.write(lines.join(''), Math.max(sentences, sink.done))
+    targets += waiting.length
+    waiting = []
+    await job.progress('Tagging', targets)
+  }
+
+  await job.progress('Tagging')
+  for await (const { text, document = source.name, dataset = source.name, items } of source.read(reading, job)) {
+    if (++sentences <= sink.done || (sentences - index) % count !== 0) continue
+    items.forEach((item, place) => {
+      const [checked] = readRow(item.place, reading, () => checkedItem(lexicon, text, item, options))
+      if (typeof checked !== 'object') return
+      const { spans, lemma, pos, gold } = checked
+      const id = item.id ?? `${document}.s${sentences}.t${place + 1}`
+      waiting.push({ id, document, dataset, text, spans, lemma, pos, meta: item.meta ?? {}, gold, tag: gold, judgements: [] })
+    })
+    if (waiting.length >= CHUNK) await flush()
+  }
+  await flush()
+  sink.finish()
+  return { sentences, targets, notes }
+}

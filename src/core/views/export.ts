@@ -1,0 +1,82 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { Readable, type Writable } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
+import { formatByEnding, formatNamed } from '../formats/index.ts'
+import { jsonLines } from '../formats/json-lines.ts'
+import { table } from '../formats/table.ts'
+import { tally } from '../project/import.ts'
+import type { Project } from '../project/project.ts'
+import { contextOf, itemsOf, type Selection } from './outcomes.ts'
+import { changeOf, changesAsCsv, isChanged, recordOf } from './records.ts'
+import { fieldsOf } from './summary.ts'
+
+export interface ExportOptions {
+  /** By default, the one that the file's ending names, else JSON Lines. */
+  format?: string
+  /** Only the tags that annotators changed, with the old and the new. */
+  changes?: boolean
+}
+
+function* inChunks(pieces: Iterable<string>): Generator<string> {
+  let chunk = ''
+  for (const piece of pieces) {
+    if ((chunk += piece).length < 1 << 16) continue
+    yield chunk
+    chunk = ''
+  }
+  yield chunk
+}
+
+/** No result may be written over a project, which a slip in `--out` would otherwise destroy. */
+export function refuseProjectFile(file: string): void {
+  const start = Buffer.alloc(15)
+  if (fs.statSync(file, { throwIfNoEntry: false })?.isFile()) {
+    const descriptor = fs.openSync(file, 'r')
+    fs.readSync(descriptor, start)
+    fs.closeSync(descriptor)
+  }
+  if (start.toString() === 'SQLite format 3' || /\.troponym-(wal|shm)$/.test(file)) throw new Error(`${file} is a project. Choose another name for the result.`)
+}
+
+/** An existing file is replaced only once the new one is whole. */
+export async function writeResult(out: string | Writable, pieces: Iterable<string>): Promise<void> {
+  const source = Readable.from(inChunks(pieces))
+  if (typeof out !== 'string') return pipeline(source, out, { end: false })
+  // A pipe or a device cannot be replaced.
+  if (fs.existsSync(out) && !fs.statSync(out).isFile()) return pipeline(source, fs.createWriteStream(out))
+  refuseProjectFile(out)
+  fs.mkdirSync(path.dirname(path.resolve(out)), { recursive: true })
+  const partial = `${out}.${process.pid}.part`
+  try {
+    await pipeline(source, fs.createWriteStream(partial, { flush: true }))
+    fs.renameSync(partial, out)
+  } finally {
+    fs.rmSync(partial, { force: true })
+  }
+}
+
+/** `notes` counts what the format could not carry. */
+export async function exportItems(project: Project, selection: Selection, options: ExportOptions, out: string | Writable) {
+  const file = typeof out === 'string' ? out : undefined
+  if (file && /\.(xlsx|tsv)$/i.test(file)) throw new Error('Troponym writes tables as .csv, which every spreadsheet opens.')
+  const implied = file ? formatByEnding(file) : undefined
+  const format = options.format ? formatNamed(options.format, 'write') : implied?.write ? implied : jsonLines
+  const items = itemsOf(project, selection)
+  const notes: Record<string, number> = {}
+  if (options.changes) {
+    if (format !== jsonLines && format !== table) throw new Error('Changes are written as jsonl or csv.')
+    const changes = items.filter(isChanged).map((item) => changeOf(project, item))
+    await writeResult(out, format === table ? changesAsCsv(changes) : changes.map((change) => `${JSON.stringify(change)}\n`))
+    return { items: changes.length, files: file ? [file] : [], notes }
+  }
+
+  const { predictions } = contextOf(project, selection)
+  const records = () => items.values().map((item) => recordOf(project, item, predictions))
+  const note = tally(notes)
+  await writeResult(out, format.write!(records(), { lexicon: project.lexicon, fields: fieldsOf(project, items), note }))
+  const companion = file && format.companion?.nameFor(file)
+  if (companion) await writeResult(companion, format.companion!.write(records()))
+  else if (format.companion) note('tags, which go in a second file: give --out, or export them with --format key', items.filter(({ tag }) => tag.length > 0).length)
+  return { items: items.length, files: [file, companion].filter((name) => typeof name === 'string'), notes }
+}

@@ -1,0 +1,42 @@
+// Phrases that the window, the command line and the report share.
+import type { Kinship } from './lexicon/relations.ts'
+import type { Round } from './project/rounds.ts'
+import type { Rule } from './project/types.ts'
+import { counted, spaced } from './text.ts'
+
+export const decimal = (value: number | null | undefined, digits = 1): string => (typeof value === 'number' && Number.isFinite(value) ? value.toFixed(digits) : '–')
+
+export const signed = (value: number): string => `${value < -0.05 ? '−' : '+'}${Math.abs(value).toFixed(1)}`
+
+export const between = (interval: readonly [number, number] | null, digits = 1): string =>
+  interval ? `${decimal(interval[0], digits)} to ${decimal(interval[1], digits)}` : '–'
+
+export const pValue = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`)
+
+export const senseName = ({ lemma, number }: { lemma: string; number: number }): string => (number > 0 ? `${spaced(lemma)} ${number}` : lemma)
+
+export const roundName = ({ id, system, kind }: Pick<Round, 'id' | 'system' | 'kind'>): string => `round ${id} (${system}${kind === 'answers' ? ', published' : ''})`
+
+export function duration(seconds: number): string {
+  if (seconds < 90) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`
+}
+
+export const KINSHIP_NAMES: Record<Kinship, string> = {
+  sibling: 'sibling',
+  hypernym: 'hypernym',
+  troponym: 'troponym',
+  'verb-group': 'verb group',
+  'lexicographer-file': 'same lexicographer file',
+  unrelated: 'unrelated'
+}
+
+export const RULE_NAMES: Record<Rule, string> = {
+  one: 'one judgement that nobody contradicts',
+  several: 'two or more judgements that agree',
+  adjudicator: "an adjudicator's judgement"
+}
+
+export function leftOutRemark({ counts }: Round): string | null {
+  return counts.leftOut > 0 ? `It left out ${counted(counts.leftOut, 'judgement')}, since dev, test and audit sentences never train.` : null
+}
