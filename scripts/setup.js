@@ -87,7 +87,10 @@ export function ensureElectron() {
     if (!isDownloaded()) installFromConda()
   }
   const electron = isDownloaded() ? createRequire(import.meta.url)('electron') : CONDA_RUNTIME
-  if (process.platform === 'linux' && spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.includes('not found')) {
+  if (
+    process.platform === 'linux' &&
+    spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.includes('not found')
+  ) {
     ensureDebianPackages(['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'])
   }
   return electron

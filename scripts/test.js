@@ -1,7 +1,7 @@
 // `npm test` runs every step. `npm test -- STEP [ARGUMENT…]` runs one, such as `npm test -- unit lexicon`.
 import { bin, build, ensureDebianPackages, ensureElectron, fail, hasCommand, hasDisplay, runNode } from './setup.js'
 
-const env = { TROPONYM_TEST_ELECTRON: ensureElectron() }
+const env = { TROPONYM_ELECTRON: ensureElectron() }
 
 const steps = {
   lint() {
@@ -12,6 +12,7 @@ const steps = {
     runNode([bin('typescript', 'tsc')])
   },
   unit(args) {
+    if (process.platform === 'linux' && !hasCommand('parallel')) ensureDebianPackages(['parallel'])
     runNode([bin('vitest'), 'run', ...args], { env })
   },
   window(args) {

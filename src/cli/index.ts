@@ -10,7 +10,15 @@ import { tagging } from './commands/tagging.ts'
 import { team } from './commands/team.ts'
 import { remark } from './output.ts'
 
-const GROUPS = { Corpus: corpus, Models: models, Results: results, Annotation: annotation, Tagging: tagging, Lexicon: lexicon, Colleagues: team }
+const GROUPS = {
+  Corpus: corpus,
+  Models: models,
+  Results: results,
+  Annotation: annotation,
+  Tagging: tagging,
+  Lexicon: lexicon,
+  Colleagues: team
+}
 
 const program = new Command('troponym')
   .description('A workbench for word senses')

@@ -17,7 +17,13 @@ export function amount(text: string): number {
   return value
 }
 
-export const list = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',').map((part) => part.trim()).filter(Boolean)]
+export const list = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text
+    .split(',')
+    .map((part) => part.trim())
+    .filter(Boolean)
+]
 
 export function pair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const at = text.indexOf('=')
@@ -46,12 +52,20 @@ export const splitOption = new Option('--split <split>', 'train, dev or test').a
 export const roundOption = new Option('--round <number>', 'the active round by default').argParser(whole)
 export const seedOption = new Option('--seed <number>', 'for all that is drawn at random').argParser(whole)
 export const deviceOption = new Option('--device <name>', 'auto, cpu, webgpu, cuda, dml or coreml')
-export const annotatorOption = new Option('--annotator <name>', "by default the name in the window's settings, else your login name")
-export const columnsOption = new Option('--columns <role=header,…>', "a table's columns, by header or by number").argParser(columnChoice)
+export const annotatorOption = new Option(
+  '--annotator <name>',
+  "by default the name in the window's settings, else your login name"
+)
+export const columnsOption = new Option(
+  '--columns <role=header,…>',
+  "a table's columns, by header or by number"
+).argParser(columnChoice)
 
-export const command = (program: Command, name: string, description: string) => program.command(name).description(description).option('--json', 'prints the result as JSON')
+export const command = (program: Command, name: string, description: string) =>
+  program.command(name).description(description).option('--json', 'prints the result as JSON')
 
-export const projectCommand = (program: Command, name: string, description: string) => command(program, name, description).argument('<project>', 'a .troponym file')
+export const projectCommand = (program: Command, name: string, description: string) =>
+  command(program, name, description).argument('<project>', 'a .troponym file')
 
 /** A command that works on some of a project's items. */
 export const selectingCommand = (program: Command, name: string, description: string) =>
@@ -66,8 +80,21 @@ export const selectingCommand = (program: Command, name: string, description: st
     .option('--text <words>', 'only sentences with these words')
     .option('--where <facet=value>', 'such as dataset=semcor or field:genre=news', pair)
 
-type Selecting = Pick<Selection, 'lemma' | 'round' | 'snapshot' | 'without' | 'polysemous' | 'text' | 'where'> & { split?: Split; pos?: Pos | 'all' }
+type Selecting = Pick<Selection, 'lemma' | 'round' | 'snapshot' | 'without' | 'polysemous' | 'text' | 'where'> & {
+  split?: Split
+  pos?: Pos | 'all'
+}
 
-export function selectionOf({ split, pos, lemma, round, snapshot, without, polysemous, text, where }: Selecting): Selection {
+export function selectionOf({
+  split,
+  pos,
+  lemma,
+  round,
+  snapshot,
+  without,
+  polysemous,
+  text,
+  where
+}: Selecting): Selection {
   return { split, pos: pos === 'all' ? undefined : pos, lemma, round, snapshot, without, polysemous, text, where }
 }

@@ -18,15 +18,25 @@ type Lines = (string | null | false | undefined)[]
 
 export function print(options: { json?: boolean }, result: unknown, asText: () => Lines): void {
   clearProgress()
-  const lines = options.json ? [JSON.stringify(result)] : asText().filter((line) => typeof line === 'string').map(harmless)
+  const lines = options.json
+    ? [JSON.stringify(result)]
+    : asText()
+        .filter((line) => typeof line === 'string')
+        .map(harmless)
   process.stdout.write(lines.map((line) => `${line}\n`).join(''))
 }
 
 /** Aligned columns. Those that hold numbers stand to the right. */
 export function columns(headers: string[], rows: (string | number)[][]): string[] {
   const isNumber = headers.map((_, column) => rows.every((cells) => /^[-+−–\d.,%]+$/.test(String(cells[column]))))
-  const widths = headers.map((header, column) => rows.reduce((width, cells) => Math.max(width, String(cells[column]).length), header.length))
-  const line = (cells: (string | number)[]) => cells.map((cell, column) => String(cell)[isNumber[column] ? 'padStart' : 'padEnd'](widths[column]!)).join('  ').trimEnd()
+  const widths = headers.map((header, column) =>
+    rows.reduce((width, cells) => Math.max(width, String(cells[column]).length), header.length)
+  )
+  const line = (cells: (string | number)[]) =>
+    cells
+      .map((cell, column) => String(cell)[isNumber[column] ? 'padStart' : 'padEnd'](widths[column]!))
+      .join('  ')
+      .trimEnd()
   return [headers, ...rows].map(line)
 }
 
@@ -39,7 +49,11 @@ function clearProgress(): void {
 
 function describe({ stage, done, total, secondsLeft, loss }: Progress): string {
   const amount = total > 0 ? `${Math.floor((100 * done) / total)}%` : done > 0 && done.toLocaleString('en')
-  return harmless([stage, amount, loss !== undefined && `loss ${loss.toFixed(3)}`, secondsLeft && `${duration(secondsLeft)} left`].filter(Boolean).join(', '))
+  return harmless(
+    [stage, amount, loss !== undefined && `loss ${loss.toFixed(3)}`, secondsLeft && `${duration(secondsLeft)} left`]
+      .filter(Boolean)
+      .join(', ')
+  )
 }
 
 /** A terminal has one line that changes. A log gets a line every few seconds, so quick work and its failures stay one line. */

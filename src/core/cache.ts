@@ -15,3 +15,20 @@ export function writeWhole(file: string, data: Uint8Array | string): void {
   fs.writeFileSync(partial, data)
   fs.renameSync(partial, file)
 }
+
+const PARTS = ['vectors', 'graphs', 'models', 'corpora', 'checkpoints', 'runtimes']
+
+export function cacheSize(): { folder: string; bytes: number } {
+  const files = PARTS.map((part) => cachePath(part))
+    .filter((folder) => fs.existsSync(folder))
+    .flatMap((folder) => fs.readdirSync(folder, { recursive: true, withFileTypes: true }))
+  const sizes = files.map(
+    (file) => fs.statSync(path.join(file.parentPath, file.name), { throwIfNoEntry: false })?.size ?? 0
+  )
+  return { folder: path.dirname(cachePath('vectors')), bytes: sizes.reduce((a, b) => a + b, 0) }
+}
+
+/** Only our own parts, since TROPONYM_CACHE may name a folder that holds other things. */
+export function clearCache(): void {
+  for (const part of PARTS) fs.rmSync(cachePath(part), { recursive: true, force: true })
+}

@@ -17,11 +17,10 @@ export async function checksumOf(file: string, kind: 'sha256' | 'git' = 'sha256'
   return hash.digest('hex')
 }
 
-export async function request(name: string, url: string, init: RequestInit): Promise<Response> {
+export async function request(name: string, url: string, init?: RequestInit): Promise<Response> {
   try {
     return await fetch(url, init)
   } catch (cause) {
-    init.signal?.throwIfAborted()
     throw new Error(`${name} could not be downloaded: ${new URL(url).host} is out of reach.`, { cause })
   }
 }
@@ -32,8 +31,7 @@ export async function download({ name, url, checksum, headers }: Download, file:
   const partial = `${file}.part`
   const kept = fs.statSync(partial, { throwIfNoEntry: false })?.size ?? 0
   const response = await request(name, url, {
-    headers: { ...headers, 'accept-encoding': 'identity', ...(kept > 0 && { range: `bytes=${kept}-` }) },
-    signal: job.signal
+    headers: { ...headers, 'accept-encoding': 'identity', ...(kept > 0 && { range: `bytes=${kept}-` }) }
   })
   // 416 means that no byte is left to fetch.
   if (response.status !== 416) {

@@ -5,5 +5,10 @@ export const fingerprint = (text: string): number => hash('sha1', text, 'buffer'
 
 /** Sentences count as identical if they differ only in case, spacing and punctuation. */
 export function sentenceKey(text: string): number {
-  return fingerprint(text.normalize('NFKC').toLowerCase().replace(/[^\p{L}\p{N}\p{M}]+/gu, ''))
+  return fingerprint(
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}\p{M}]+/gu, '')
+  )
 }

@@ -9,16 +9,14 @@ export interface Progress {
   loss?: number
 }
 
-/** Long work reports to its job, and stops there if the job was cancelled. */
+/** Long work reports to its job. Cancelling ends the process, since onnxruntime cannot be interrupted and no write is ever half done. */
 export class Job {
-  readonly signal: AbortSignal
   readonly #report: (progress: Progress) => void
   #start = { stage: '', done: 0, time: 0 }
   #reportedAt = 0
 
-  constructor(report: (progress: Progress) => void = () => {}, signal = new AbortController().signal) {
+  constructor(report: (progress: Progress) => void = () => {}) {
     this.#report = report
-    this.signal = signal
   }
 
   async progress(stage: string, done = 0, total = 0, loss?: number): Promise<void> {
@@ -30,9 +28,8 @@ export class Job {
       const secondsLeft = total > 0 && rate > 0 ? (total - done) / rate / 1000 : null
       this.#reportedAt = time
       this.#report({ stage, done, total, secondsLeft, loss })
-      // onnxruntime blocks the thread, so this is the only moment at which a cancellation can arrive.
+      // onnxruntime blocks the thread, so this is the only moment at which the report can leave.
       await setImmediate()
     }
-    this.signal.throwIfAborted()
   }
 }

@@ -8,7 +8,11 @@ import { writeWhole } from './cache.ts'
 import type { Project } from './project/project.ts'
 
 const Preferences = z.object({
-  annotator: z.string().trim().min(1).catch(() => os.userInfo().username),
+  annotator: z
+    .string()
+    .trim()
+    .min(1)
+    .catch(() => os.userInfo().username),
   device: z.string().catch('auto'),
   /** Project files, the last opened first. */
   recent: z.array(z.string()).catch([])

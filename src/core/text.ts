@@ -74,4 +74,5 @@ export function joinedSpans(spans: readonly Span[]): Span[] {
 
 export const spaced = (lemma: string): string => lemma.replaceAll('_', ' ')
 
-export const counted = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`

@@ -1,21 +1,26 @@
 // Phrases that the window, the command line and the report share.
 import type { Kinship } from './lexicon/relations.ts'
+import type { Provider } from './nn/session.ts'
 import type { Round } from './project/rounds.ts'
 import type { Rule } from './project/types.ts'
 import { counted, spaced } from './text.ts'
+import type { QueueName } from './views/queues.ts'
 
-export const decimal = (value: number | null | undefined, digits = 1): string => (typeof value === 'number' && Number.isFinite(value) ? value.toFixed(digits) : '–')
+export const decimal = (value: number | null | undefined, digits = 1): string =>
+  typeof value === 'number' && Number.isFinite(value) ? value.toFixed(digits) : '–'
 
-export const signed = (value: number): string => `${value < -0.05 ? '−' : '+'}${Math.abs(value).toFixed(1)}`
+export const signed = (value: number): string => `${value < -0.005 ? '−' : '+'}${Math.abs(value).toFixed(2)}`
 
 export const between = (interval: readonly [number, number] | null, digits = 1): string =>
   interval ? `${decimal(interval[0], digits)} to ${decimal(interval[1], digits)}` : '–'
 
 export const pValue = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`)
 
-export const senseName = ({ lemma, number }: { lemma: string; number: number }): string => (number > 0 ? `${spaced(lemma)} ${number}` : lemma)
+export const senseName = ({ lemma, number }: { lemma: string; number: number }): string =>
+  number > 0 ? `${spaced(lemma)} ${number}` : lemma
 
-export const roundName = ({ id, system, kind }: Pick<Round, 'id' | 'system' | 'kind'>): string => `round ${id} (${system}${kind === 'answers' ? ', published' : ''})`
+export const roundName = ({ id, system, kind }: Pick<Round, 'id' | 'system' | 'kind'>): string =>
+  `round ${id} (${system}${kind === 'answers' ? ', published' : ''})`
 
 export function duration(seconds: number): string {
   if (seconds < 90) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`
@@ -31,6 +36,25 @@ export const KINSHIP_NAMES: Record<Kinship, string> = {
   unrelated: 'unrelated'
 }
 
+export const DEVICE_NAMES: Record<Provider, string> = {
+  cuda: 'CUDA',
+  dml: 'DirectML',
+  coreml: 'CoreML',
+  webgpu: 'WebGPU',
+  cpu: 'CPU'
+}
+
+export const QUEUE_DESCRIPTIONS: Record<QueueName, string> = {
+  suspects: 'Tags that are probably wrong',
+  errors: 'Where the model and the tag differ, surest first',
+  unsure: 'Untagged items from which the model would learn most',
+  random: 'Any item, in a fixed random order',
+  audit: 'The samples drawn for audits, to be judged blind',
+  disputed: 'Items that wait for an adjudicator',
+  flagged: 'Items that were flagged',
+  all: 'Every item, in the order of the corpus'
+}
+
 export const RULE_NAMES: Record<Rule, string> = {
   one: 'one judgement that nobody contradicts',
   several: 'two or more judgements that agree',
@@ -38,5 +62,7 @@ export const RULE_NAMES: Record<Rule, string> = {
 }
 
 export function leftOutRemark({ counts }: Round): string | null {
-  return counts.leftOut > 0 ? `It left out ${counted(counts.leftOut, 'judgement')}, since dev, test and audit sentences never train.` : null
+  return counts.leftOut > 0
+    ? `It left out ${counted(counts.leftOut, 'judgement')}, since dev, test and audit sentences never train.`
+    : null
 }

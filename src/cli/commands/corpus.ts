@@ -12,7 +12,18 @@ import { exportItems } from '../../core/views/export.ts'
 import { itemsOf } from '../../core/views/outcomes.ts'
 import { summary } from '../../core/views/summary.ts'
 import { roundName } from '../../core/wording.ts'
-import { amount, columnsOption, lemmaOption, partsOf, posOption, projectCommand, seedOption, selectingCommand, selectionOf, splitOption } from '../options.ts'
+import {
+  amount,
+  columnsOption,
+  lemmaOption,
+  partsOf,
+  posOption,
+  projectCommand,
+  seedOption,
+  selectingCommand,
+  selectionOf,
+  splitOption
+} from '../options.ts'
 import { print, remark, remarkCounts, terminalJob } from '../output.ts'
 
 export function corpus(program: Command): void {
@@ -21,9 +32,14 @@ export function corpus(program: Command): void {
     .option('--language <tag>', "the lexicon's language, such as en or ckb")
     .action(async (file, options) => {
       const notes = {}
-      using project = Project.create(file, options.lexicon ? await readLexicon(options.lexicon, tally(notes), options.language) : undefined)
+      using project = Project.create(
+        file,
+        options.lexicon ? await readLexicon(options.lexicon, tally(notes), options.language) : undefined
+      )
       const { name, version, language } = project.lexicon
-      print(options, { project: project.file, lexicon: { name, version, language } }, () => [`Created ${file} on ${`${name} ${version}`.trim()} (${language}).`])
+      print(options, { project: project.file, lexicon: { name, version, language } }, () => [
+        `Created ${file} on ${`${name} ${version}`.trim()} (${language}).`
+      ])
       remarkCounts(notes)
     })
 
@@ -42,11 +58,20 @@ export function corpus(program: Command): void {
       if (options.answers) {
         if (sources.length > 1) throw new Error('--answers takes one key file.')
         const result = await importAnswers(project, fileInput(sources[0]!), options.answers, options.prefix)
-        return print(options, result, () => [`Round ${result.round} has ${counted(result.answered, 'answer')}; ${result.unknown} more are for items that the project lacks.`])
+        return print(options, result, () => [
+          `Round ${result.round} has ${counted(result.answered, 'answer')}; ${result.unknown} more are for items that the project lacks.`
+        ])
       }
       const format = options.format ? formatNamed(options.format, 'read') : undefined
-      const report = await importSources(project, sources.map((name) => sourceNamed(name, format)), { ...options, pos: partsOf(options.pos) }, terminalJob())
-      print(options, report, () => [`Added ${counted(report.added, 'item')}, ${report.unresolved.toLocaleString('en')} of them with gold that the lexicon lacks.`])
+      const report = await importSources(
+        project,
+        sources.map((name) => sourceNamed(name, format)),
+        { ...options, pos: partsOf(options.pos) },
+        terminalJob()
+      )
+      print(options, report, () => [
+        `Added ${counted(report.added, 'item')}, ${report.unresolved.toLocaleString('en')} of them with gold that the lexicon lacks.`
+      ])
       if (options.json) return
       remarkCounts(report.reasons, 'skipped ')
       remarkCounts(report.notes)
@@ -54,13 +79,17 @@ export function corpus(program: Command): void {
     })
 
   selectingCommand(program, 'export', 'writes every item')
-    .option('--format <format>', "jsonl, key, csv, xml or conllu; by default the one that --out's ending names, else jsonl")
+    .option(
+      '--format <format>',
+      "jsonl, key, csv, xml or conllu; by default the one that --out's ending names, else jsonl"
+    )
     .option('--out <file>', 'standard output by default')
     .option('--changes', 'only the changed tags, with their place, old and new sense, annotators and note')
     .action(async (file, options) => {
       using project = new Project(file)
       const result = await exportItems(project, selectionOf(options), options, options.out ?? process.stdout)
-      if (options.out) print(options, result, () => [`Wrote ${counted(result.items, 'item')} to ${result.files.join(' and ')}.`])
+      if (options.out)
+        print(options, result, () => [`Wrote ${counted(result.items, 'item')} to ${result.files.join(' and ')}.`])
       if (Object.keys(result.notes).length > 0) remark('This format cannot carry everything:')
       remarkCounts(result.notes)
     })
@@ -71,7 +100,9 @@ export function corpus(program: Command): void {
     .action((file, options) => {
       using project = new Project(file)
       const result = holdOut(project, itemsOf(project, selectionOf(options)), options.share, options.seed ?? 1)
-      print(options, result, () => [`${counted(result.items, 'item')} in ${counted(result.documents, 'document')} are now test.`])
+      print(options, result, () => [
+        `${counted(result.items, 'item')} in ${counted(result.documents, 'document')} are now test.`
+      ])
     })
 
   projectCommand(program, 'status', 'tells what a project holds').action((file, options) => {
@@ -79,9 +110,15 @@ export function corpus(program: Command): void {
     const result = summary(project)
     print(options, result, () => [
       `${counted(result.items, 'item')} in ${counted(result.documents, 'document')}, on ${result.lexicon.name} ${result.lexicon.version}`,
-      Object.entries(result.splits).map(([split, { items }]) => `${items} ${split}`).join(', '),
-      Object.entries(result.statuses).map(([status, items]) => `${items} ${status}`).join(', '),
-      result.round ? `${roundName(result.round)}, and ${counted(result.newJudgements, 'new judgement')} since` : 'no round yet'
+      Object.entries(result.splits)
+        .map(([split, { items }]) => `${items} ${split}`)
+        .join(', '),
+      Object.entries(result.statuses)
+        .map(([status, items]) => `${items} ${status}`)
+        .join(', '),
+      result.round
+        ? `${roundName(result.round)}, and ${counted(result.newJudgements, 'new judgement')} since`
+        : 'no round yet'
     ])
   })
 }

@@ -34,10 +34,17 @@ export function lexicon(program: Command): void {
         const lemmas = lemmasOf(own, word, pos)
         return (lemmas.includes(word) ? [word] : lemmas).flatMap((lemma) => own.candidates({ lemma, pos }))
       }
-      const found = word.includes('%') ? [senseNamed(own, word)] : (wanted ? [wanted] : PARTS_OF_SPEECH).flatMap(candidatesIn)
+      const found = word.includes('%')
+        ? [senseNamed(own, word)]
+        : (wanted ? [wanted] : PARTS_OF_SPEECH).flatMap(candidatesIn)
       if (found.length === 0) throw new Error(`${own.name} has no "${word}".`)
       const senses = found.map((sense) => detailsOf(own, sense))
-      print(options, senses, () => columns(['sense', 'pos', 'key', 'gloss'], senses.map((sense) => [senseName(sense), sense.pos, sense.id, sense.definition])))
+      print(options, senses, () =>
+        columns(
+          ['sense', 'pos', 'key', 'gloss'],
+          senses.map((sense) => [senseName(sense), sense.pos, sense.id, sense.definition])
+        )
+      )
     })
 
   projectCommand(program, 'add-sense', 'adds a sense that the lexicon lacks')
@@ -48,8 +55,16 @@ export function lexicon(program: Command): void {
     .option('--example <sentence...>')
     .action((file, lemma, definition, options) => {
       using project = new Project(file)
-      const hypernym = options.hypernym ? (project.lexicon.synset(options.hypernym)?.id ?? senseNamed(project.lexicon, options.hypernym).synset) : null
-      const id = addSense(project, { lemma, pos: selectionOf(options).pos ?? 'verb', definition, examples: options.example ?? [], hypernym })
+      const hypernym = options.hypernym
+        ? (project.lexicon.synset(options.hypernym)?.id ?? senseNamed(project.lexicon, options.hypernym).synset)
+        : null
+      const id = addSense(project, {
+        lemma,
+        pos: selectionOf(options).pos ?? 'verb',
+        definition,
+        examples: options.example ?? [],
+        hypernym
+      })
       const sense = project.lexicon.sense(id)!
       print(options, { sense: id, number: sense.number }, () => [`${senseName(sense)} is ${id}.`])
     })
@@ -64,7 +79,11 @@ export function lexicon(program: Command): void {
       print(options, { sense: id }, () => ['Saved.'])
     })
 
-  selectingCommand(program, 'groups', 'merges senses for the coarse score, takes them apart again, and lists the groups')
+  selectingCommand(
+    program,
+    'groups',
+    'merges senses for the coarse score, takes them apart again, and lists the groups'
+  )
     .option('--merge <sense...>')
     .option('--separate <sense...>')
     .option('--from <source>', 'verb-groups, lexicographer-files, or a file')
@@ -76,17 +95,29 @@ export function lexicon(program: Command): void {
       if (options.suggest) {
         const outcomes = outcomesOf(project, selection)
         const merges = suggestedMerges(confusionsOf(project.lexicon, outcomes), outcomes)
-        return print(options, merges, () => columns(['errors', '% of their uses', 'senses'], merges.map(({ errors, share, senses }) => [errors, decimal(share), senses.join(' ')])))
+        return print(options, merges, () =>
+          columns(
+            ['errors', '% of their uses', 'senses'],
+            merges.map(({ errors, share, senses }) => [errors, decimal(share), senses.join(' ')])
+          )
+        )
       }
       const ids = (labels: string[]) => labels.map((label) => senseNamed(project.lexicon, label).id)
       if (options.from) {
-        const source = options.from === 'verb-groups' || options.from === 'lexicographer-files' ? options.from : fileInput(options.from)
+        const source =
+          options.from === 'verb-groups' || options.from === 'lexicographer-files'
+            ? options.from
+            : fileInput(options.from)
         await groupSenses(project, source, itemsOf(project, selection), options.clear)
       } else if (options.clear) separateSenses(project)
       if (options.merge) mergeSenses(project, [ids(options.merge)])
       if (options.separate) separateSenses(project, ids(options.separate))
-      const groups = [...Map.groupBy(senseGroups(project), ([, head]) => head).values()].map((members) => members.map(([sense]) => sense))
+      const groups = [...Map.groupBy(senseGroups(project), ([, head]) => head).values()].map((members) =>
+        members.map(([sense]) => sense)
+      )
       const didChange = options.from ?? options.clear ?? options.merge ?? options.separate
-      print(options, groups, () => (didChange ? [`The project has ${counted(groups.length, 'group')}.`] : groups.map((group) => group.join(' '))))
+      print(options, groups, () =>
+        didChange ? [`The project has ${counted(groups.length, 'group')}.`] : groups.map((group) => group.join(' '))
+      )
     })
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from '@commander-js/extra-typings'
-import { chooseDevice, DEVICE_NAMES, probeAll } from '../../core/nn/devices.ts'
+import { chooseDevice, probeAll } from '../../core/nn/devices.ts'
 import { installCuda } from '../../core/nn/cuda.ts'
 import { preferences } from '../../core/preferences.ts'
 import { Project } from '../../core/project/project.ts'
@@ -9,35 +9,72 @@ import { counted } from '../../core/text.ts'
 import { train } from '../../core/training/train.ts'
 import { compareRounds, scoredRounds } from '../../core/views/compare.ts'
 import { referenceSplit } from '../../core/views/summary.ts'
-import { between, decimal, duration, leftOutRemark, roundName } from '../../core/wording.ts'
-import { amount, command, deviceOption, list, projectCommand, seedOption, selectingCommand, selectionOf, whole } from '../options.ts'
+import { between, decimal, DEVICE_NAMES, duration, leftOutRemark, roundName } from '../../core/wording.ts'
+import {
+  amount,
+  command,
+  deviceOption,
+  list,
+  projectCommand,
+  seedOption,
+  selectingCommand,
+  selectionOf,
+  whole
+} from '../options.ts'
 import { columns, print, terminalJob } from '../output.ts'
 
 function addTrain(program: Command): void {
-  const systemOptions = new Map(describeSystems().flatMap(({ options }) => options.map((option) => [option.name, option])))
+  const systemOptions = new Map(
+    describeSystems().flatMap(({ options }) => options.map((option) => [option.name, option]))
+  )
   const trainCommand = projectCommand(program, 'train', 'makes a round, which becomes the active one')
     .option('--full', 'trains afresh, where a retraining would do')
     .option('--system <name>', "the active round's by default, else blend")
     .option('--minutes <number>', 'fits the schedule of a system that fine-tunes into this time', amount)
+    .option('--no-folds', 'takes a quarter of the time, and leaves the train items without predictions')
     .option('--only <lemmas>', 'trains on these lemmas alone', list)
     .addOption(deviceOption)
     .addOption(seedOption)
   for (const { name, description, choices } of systemOptions.values()) {
-    if (name !== 'minutes') trainCommand.addOption(new Option(`--${name} <${choices?.join('|') ?? 'value'}>`, description).helpGroup("Systems' options:"))
+    if (name !== 'minutes')
+      trainCommand.addOption(
+        new Option(`--${name} <${choices?.join('|') ?? 'value'}>`, description).helpGroup("Systems' options:")
+      )
   }
   trainCommand.action(async (file, given) => {
     using project = new Project(file)
-    const options = Object.fromEntries(Object.entries(given).filter(([name]) => systemOptions.has(name) && name !== 'minutes'))
-    const round = await train(project, { ...given, options, lemmas: given.only, device: given.device ?? preferences().device }, terminalJob())
+    const options = Object.fromEntries(
+      Object.entries(given).filter(([name]) => systemOptions.has(name) && name !== 'minutes')
+    )
+    const round = await train(
+      project,
+      { ...given, options, lemmas: given.only, skipsFolds: !given.folds, device: given.device ?? preferences().device },
+      terminalJob()
+    )
     const { id, device, seconds, kind, system, counts, previous } = round
     const change = previous ? compareRounds(project, {}, previous, id).untouched : null
-    print(given, { round: id, device: device!.provider, seconds, deviceReason: device!.reason, kind, system, ...counts, remark: round.remark, untouched: change }, () => [
-      `Made ${roundName(round)}: a ${kind === 'full' ? 'full training' : kind} on ${counted(counts.learned, 'item')} in ${duration(seconds)}.`,
-      `Device: ${DEVICE_NAMES[device!.provider]}. ${device!.reason}`,
-      round.remark,
-      leftOutRemark(round),
-      change && `Among the ${counted(change.items, 'tagged item')} that nobody judged, it fixed ${change.fixed} and broke ${change.broken}.`
-    ])
+    print(
+      given,
+      {
+        round: id,
+        device: device!.provider,
+        seconds,
+        deviceReason: device!.reason,
+        kind,
+        system,
+        ...counts,
+        remark: round.remark,
+        untouched: change
+      },
+      () => [
+        `Made ${roundName(round)}: a ${kind === 'full' ? 'full training' : kind} on ${counted(counts.learned, 'item')} in ${duration(seconds)}.`,
+        `Device: ${DEVICE_NAMES[device!.provider]}. ${device!.reason}`,
+        round.remark,
+        leftOutRemark(round),
+        change &&
+          `Among the ${counted(change.items, 'tagged item')} that nobody judged, it fixed ${change.fixed} and broke ${change.broken}.`
+      ]
+    )
   })
 }
 
@@ -52,14 +89,33 @@ export function models(program: Command): void {
       if (options.activate !== undefined) activateRound(project, options.activate)
       if (options.delete !== undefined) deleteRound(project, options.delete)
       const split = options.split ?? referenceSplit(project)
-      const rounds = scoredRounds(project, { ...selectionOf(options), split }).map((round) => ({ ...round, active: round.id === project.setting('activeRound') }))
-      const rows = rounds.map(({ id, active, system, kind, score, counts, seconds }) => [id, active ? 'active' : '', system, kind, decimal(score?.f1), between(score?.interval ?? null), counts.judged, duration(seconds)])
-      print(options, rounds, () => columns(['round', '', 'system', 'kind', `F1 on ${split}`, 'interval', 'judged', 'time'], rows))
+      const rounds = scoredRounds(project, { ...selectionOf(options), split }).map((round) => ({
+        ...round,
+        active: round.id === project.setting('activeRound')
+      }))
+      const rows = rounds.map(({ id, active, system, kind, score, counts, seconds }) => [
+        id,
+        active ? 'active' : '',
+        system,
+        kind,
+        decimal(score?.f1),
+        between(score?.interval ?? null),
+        counts.judged,
+        duration(seconds)
+      ])
+      print(options, rounds, () =>
+        columns(['round', '', 'system', 'kind', `F1 on ${split}`, 'interval', 'judged', 'time'], rows)
+      )
     })
 
   command(program, 'systems', 'lists the systems and their options').action((options) => {
     const systems = describeSystems()
-    print(options, systems, () => columns(['system', 'what it is', 'options'], systems.map((one) => [one.name, one.description, one.options.map(({ name }) => `--${name}`).join(' ')])))
+    print(options, systems, () =>
+      columns(
+        ['system', 'what it is', 'options'],
+        systems.map((one) => [one.name, one.description, one.options.map(({ name }) => `--${name}`).join(' ')])
+      )
+    )
   })
 
   command(program, 'devices', 'tries each provider that onnxruntime offers here')
@@ -67,9 +123,21 @@ export function models(program: Command): void {
     .action(async (options) => {
       if (options.install) await installCuda(terminalJob())
       const [probes, chosen] = [await probeAll(), await chooseDevice()]
-      print(options, probes.map((probe) => ({ ...probe, chosen: probe.provider === chosen.provider })), () => [
-        ...columns(['device', 'works', 'GFLOP/s', ''], probes.map(({ provider, works, gigaflops, advice }) => [provider, works ? 'yes' : 'no', decimal(gigaflops, 0), advice ?? ''])),
-        `auto takes ${DEVICE_NAMES[chosen.provider]}. ${chosen.reason}`
-      ])
+      print(
+        options,
+        probes.map((probe) => ({ ...probe, chosen: probe.provider === chosen.provider })),
+        () => [
+          ...columns(
+            ['device', 'works', 'GFLOP/s', ''],
+            probes.map(({ provider, works, gigaflops, advice }) => [
+              provider,
+              works ? 'yes' : 'no',
+              decimal(gigaflops, 0),
+              advice ?? ''
+            ])
+          ),
+          `auto takes ${DEVICE_NAMES[chosen.provider]}. ${chosen.reason}`
+        ]
+      )
     })
 }

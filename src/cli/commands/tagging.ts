@@ -1,5 +1,3 @@
-import fs from 'node:fs'
-import path from 'node:path'
 import { type Command, InvalidArgumentError } from '@commander-js/extra-typings'
 import { formatNamed } from '../../core/formats/index.ts'
 import { startOf, streamInput } from '../../core/formats/input.ts'
@@ -10,10 +8,19 @@ import { Project } from '../../core/project/project.ts'
 import { activeRound, roundOf } from '../../core/project/rounds.ts'
 import { Workshop } from '../../core/systems/workshop.ts'
 import { counted } from '../../core/text.ts'
-import { resumableSink, streamSink, tagStream } from '../../core/training/tag-stream.ts'
+import { resumableSink, runIdentity, streamSink, tagStream } from '../../core/training/tag-stream.ts'
 import { exportRound, openTagger } from '../../core/training/tagger.ts'
-import { refuseProjectFile } from '../../core/views/export.ts'
-import { columnsOption, command, deviceOption, lemmaOption, partsOf, posOption, projectCommand, roundOption } from '../options.ts'
+import { refuseToReplace } from '../../core/views/export.ts'
+import {
+  columnsOption,
+  command,
+  deviceOption,
+  lemmaOption,
+  partsOf,
+  posOption,
+  projectCommand,
+  roundOption
+} from '../options.ts'
 import { print, remark, remarkCounts, terminalJob } from '../output.ts'
 
 function shard(text: string) {
@@ -26,12 +33,6 @@ function chosenRound(project: Project, id: number | undefined) {
   const round = id === undefined ? activeRound(project) : roundOf(project, id)
   if (!round) throw new Error(`${project.name} has no round. Train first.`)
   return round
-}
-
-/** Changes when a file does, or any file in a folder. */
-function stateOf(name: string): unknown {
-  const inside = fs.statSync(name, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(name, { recursive: true, encoding: 'utf8' }) : []
-  return [name, ...inside.map((file) => path.join(name, file))].map((file) => fs.statSync(file, { throwIfNoEntry: false })).map((stats) => [stats?.size, stats?.mtimeMs])
 }
 
 export function tagging(program: Command): void {
@@ -49,26 +50,35 @@ export function tagging(program: Command): void {
     .action(async (file, options) => {
       const pos = partsOf(options.pos)
       if (!options.project && pos.some((part) => part !== 'verb')) {
-        throw new Error('The ready-made model covers verbs only. Train one for all words: `new words.troponym`, `import words.troponym semcor --pos all`, `train words.troponym`. Then tag with --project words.troponym.')
+        throw new Error(
+          'The ready-made model covers verbs only. Train one for all words: `new words.troponym`, `import words.troponym semcor --pos all`, `train words.troponym`. Then tag with --project words.troponym.'
+        )
       }
       const format = options.format ? formatNamed(options.format, 'read') : undefined
       const piped = file === '-' ? await streamInput('input', process.stdin) : undefined
       const source = piped ? inputSource(piped, format) : sourceNamed(file, format)
       using project = options.project ? new Project(options.project) : undefined
       const from = project && { project, round: chosenRound(project, options.round) }
-      if (options.out) refuseProjectFile(options.out)
-      if (options.out && file !== '-' && path.resolve(options.out) === path.resolve(file)) throw new Error(`${file} is the input. Choose another name for the result.`)
+      if (options.out) refuseToReplace(options.out, file)
 
-      await using workshop = new Workshop(project?.lexicon ?? wordnet, terminalJob(), options.device ?? preferences().device)
+      await using workshop = new Workshop(
+        project?.lexicon ?? wordnet,
+        terminalJob(),
+        options.device ?? preferences().device
+      )
       workshop.keepsVectors = false
       const tagger = await openTagger(workshop, from)
       const untrained = pos.filter((part) => part !== 'other' && !tagger.parts.includes(part))
-      if (untrained.length > 0) remark(`This round has learned no ${untrained.join(' or ')}s, so it has only the lexicon to go by for them.`)
-      const identity = JSON.stringify([piped ? await startOf(piped) : stateOf(file), project?.file, from?.round.id, from?.round.time, pos, options.lemma, options.shard, options.format, options.columns])
+      if (untrained.length > 0)
+        remark(`This round has learned no ${untrained.join(' or ')}s, so it has only the lexicon to go by for them.`)
+      const run = { pos, lemma: options.lemma, shard: options.shard, columns: options.columns }
+      const identity = runIdentity(file, from, run) + (piped ? await startOf(piped) : '')
       const sink = options.out ? resumableSink(options.out, identity) : streamSink(process.stdout)
-      const { sentences, targets, notes } = await tagStream(source, tagger, { ...options, pos }, sink, workshop)
+      const { sentences, targets, notes } = await tagStream(source, tagger, run, sink, workshop)
       if (!options.out) return
-      print(options, { sentences, targets }, () => [`Tagged ${counted(targets, 'target')}${sink.done > 0 ? ', after those of an earlier run' : ''}.`])
+      print(options, { sentences, targets }, () => [
+        `Tagged ${counted(targets, 'target')}${sink.done > 0 ? ', after those of an earlier run' : ''}.`
+      ])
       remarkCounts(notes)
     })
 
@@ -79,6 +89,8 @@ export function tagging(program: Command): void {
       using project = new Project(file)
       await using workshop = new Workshop(project.lexicon, terminalJob())
       await exportRound(project, chosenRound(project, options.round), options.out, workshop)
-      print(options, { file: options.out }, () => [`Wrote ${options.out}. It holds none of your sentences. Use it as: troponym tag FILE --project ${options.out}`])
+      print(options, { file: options.out }, () => [
+        `Wrote ${options.out}. It holds none of your sentences. Use it as: troponym tag FILE --project ${options.out}`
+      ])
     })
 }

@@ -15,9 +15,17 @@ function measureLines(name: string, { raw, fleiss, alpha, pairs, lemmas }: Agree
   const row = (what: string, { value, interval }: Estimate) => [what, decimal(value, 3), between(interval, 3)]
   const cohen = pairs.map((one) => row(`Cohen's kappa, ${one.annotators.join(' and ')}`, one.cohen))
   return [
-    ...columns([name, 'value', '95% interval'], [row('raw agreement', raw), row("Fleiss's kappa", fleiss), row("Krippendorff's alpha", alpha), ...cohen]),
+    ...columns(
+      [name, 'value', '95% interval'],
+      [row('raw agreement', raw), row("Fleiss's kappa", fleiss), row("Krippendorff's alpha", alpha), ...cohen]
+    ),
     '',
-    ...columns(['lemma', 'items', 'disputed', 'raw', 'kappa'], lemmas.slice(0, 10).map((one) => [one.lemma, one.items, one.disputed.length, decimal(one.raw, 3), decimal(one.fleiss, 3)])),
+    ...columns(
+      ['lemma', 'items', 'disputed', 'raw', 'kappa'],
+      lemmas
+        .slice(0, 10)
+        .map((one) => [one.lemma, one.items, one.disputed.length, decimal(one.raw, 3), decimal(one.fleiss, 3)])
+    ),
     ''
   ]
 }
@@ -31,8 +39,15 @@ export function team(program: Command): void {
     .addOption(seedOption)
     .action((file, options) => {
       using project = new Project(file)
-      const tasks = assign(project, itemsOf(project, selectionOf(options)), { ...options, annotators: options.annotator, seed: options.seed ?? 1 }, options.out)
-      print(options, tasks, () => tasks.map((task) => `${task.file} has ${counted(task.items, 'item')} for ${task.annotator}.`))
+      const tasks = assign(
+        project,
+        itemsOf(project, selectionOf(options)),
+        { ...options, annotators: options.annotator, seed: options.seed ?? 1 },
+        options.out
+      )
+      print(options, tasks, () =>
+        tasks.map((task) => `${task.file} has ${counted(task.items, 'item')} for ${task.annotator}.`)
+      )
     })
 
   projectCommand(program, 'merge', 'takes in the work in task files, and lists the batches')
@@ -45,7 +60,10 @@ export function team(program: Command): void {
       const all = batches(project)
       print(options, { added, batches: all }, () => [
         tasks.length > 0 && `Added ${counted(added, 'change')}.`,
-        ...columns(['batch', 'annotator', 'from', 'changes', ''], all.map((one) => [one.id, one.annotator, one.source, one.entries, one.isTakenBack ? 'taken back' : '']))
+        ...columns(
+          ['batch', 'annotator', 'from', 'changes', ''],
+          all.map((one) => [one.id, one.annotator, one.source, one.entries, one.isTakenBack ? 'taken back' : ''])
+        )
       ])
     })
 
@@ -55,7 +73,9 @@ export function team(program: Command): void {
     .action((file, options) => {
       using project = new Project(file)
       const result = agreement(project, selectionOf(options), options)
-      const hint = result.notBlind > 0 && `${counted(result.notBlind, 'item')} had judgements that were not blind, which --all counts.`
+      const hint =
+        result.notBlind > 0 &&
+        `${counted(result.notBlind, 'item')} had judgements that were not blind, which --all counts.`
       if (result.items === 0) throw new Error(`No item has two independent judgements. ${hint || ''}`)
       print(options, result, () => [
         `${counted(result.items, 'item')}, judged by ${result.annotators.join(', ')}`,
@@ -70,6 +90,8 @@ export function team(program: Command): void {
     .action((file, options) => {
       using project = new Project(file)
       if (options.set) project.revise(() => project.set('rule', options.set!))
-      print(options, { rule: project.setting('rule') }, () => [`An item is settled by ${RULE_NAMES[project.setting('rule')]}.`])
+      print(options, { rule: project.setting('rule') }, () => [
+        `An item is settled by ${RULE_NAMES[project.setting('rule')]}.`
+      ])
     })
 }

@@ -11,7 +11,9 @@ function shares(weighted: Iterable<[category: string, weight: number]>): Map<str
 
 /** The share of a unit's pairs of annotators that agree. */
 function pairAgreement(unit: Unit): number {
-  return sum(unit, (category) => unit.filter((other) => other === category).length - 1) / (unit.length * (unit.length - 1))
+  return (
+    sum(unit, (category) => unit.filter((other) => other === category).length - 1) / (unit.length * (unit.length - 1))
+  )
 }
 
 const beyondChance = (observed: number, expected: number) => (observed - expected) / (1 - expected)
@@ -21,18 +23,28 @@ export const rawAgreement = (units: readonly Unit[]): number => sum(units, pairA
 /** Each item weighs the same, however many judged it. NaN if only one category was ever used. */
 export function fleissKappa(units: readonly Unit[]): number {
   const totals = shares(units.flatMap((unit) => unit.map((category): [string, number] => [category, 1 / unit.length])))
-  return totals.size < 2 ? NaN : beyondChance(rawAgreement(units), sum(totals.values(), (total) => (total / units.length) ** 2))
+  return totals.size < 2
+    ? NaN
+    : beyondChance(
+        rawAgreement(units),
+        sum(totals.values(), (total) => (total / units.length) ** 2)
+      )
 }
 
 export function krippendorffAlpha(units: readonly Unit[]): number {
   const count = sum(units, ({ length }) => length)
   const totals = shares(units.flat().map((category) => [category, 1]))
   const observed = sum(units, (unit) => unit.length * pairAgreement(unit)) / count
-  return totals.size < 2 ? NaN : beyondChance(observed, sum(totals.values(), (total) => total * (total - 1)) / (count * (count - 1)))
+  return totals.size < 2
+    ? NaN
+    : beyondChance(observed, sum(totals.values(), (total) => total * (total - 1)) / (count * (count - 1)))
 }
 
 /** Each unit is the first annotator's category, then the second's. */
 export function cohenKappa(units: readonly Unit[]): number {
   const [first, second] = [0, 1].map((side) => shares(units.map((unit) => [unit[side]!, 1])))
-  return beyondChance(rawAgreement(units), sum(first!, ([category, total]) => total * (second!.get(category) ?? 0)) / units.length ** 2)
+  return beyondChance(
+    rawAgreement(units),
+    sum(first!, ([category, total]) => total * (second!.get(category) ?? 0)) / units.length ** 2
+  )
 }

@@ -40,7 +40,11 @@ export function tallyOf(marks: readonly Omit<Marked, 'document'>[]): Tally {
   }
   const items = marks.length
   const percent = (part: number, whole: number) => (whole > 0 ? (100 * part) / whole : 0)
-  const [precision, recall, f1] = [percent(credit, answered), percent(credit, items), percent(2 * credit, answered + items)]
+  const [precision, recall, f1] = [
+    percent(credit, answered),
+    percent(credit, items),
+    percent(2 * credit, answered + items)
+  ]
   return { items, unanswered: items - answered, errors, precision, recall, f1, baseline: percent(baseline, items) }
 }
 
@@ -64,10 +68,22 @@ export function scoreOf(marks: readonly Marked[]): Score {
 }
 
 export function scoreKeys(gold: ReadonlyMap<string, string[]>, answers: ReadonlyMap<string, string[]>) {
-  const marks = [...gold].map(([id, tag]) => ({ isAnswered: answers.has(id), credit: creditOf(tag, answers.get(id) ?? []), baseline: 0 }))
+  const marks = [...gold].map(([id, tag]) => ({
+    isAnswered: answers.has(id),
+    credit: creditOf(tag, answers.get(id) ?? []),
+    baseline: 0
+  }))
   const { items, precision, recall, f1 } = tallyOf(marks)
-  const lacking = (ids: Iterable<string>, other: ReadonlyMap<string, unknown>) => [...ids].filter((id) => !other.has(id))
-  return { items, precision, recall, f1, unanswered: lacking(gold.keys(), answers), unknown: lacking(answers.keys(), gold) }
+  const lacking = (ids: Iterable<string>, other: ReadonlyMap<string, unknown>) =>
+    [...ids].filter((id) => !other.has(id))
+  return {
+    items,
+    precision,
+    recall,
+    f1,
+    unanswered: lacking(gold.keys(), answers),
+    unknown: lacking(answers.keys(), gold)
+  }
 }
 
 export const BINS = 10
@@ -82,6 +98,11 @@ export function calibrationOf(predictions: readonly { probability: number; credi
     own.sure += 100 * probability
     own.right += 100 * credit
   }
-  const bins = sums.filter(({ items }) => items > 0).map(({ bin, items, sure, right }) => ({ bin, items, sure: sure / items, right: right / items }))
-  return { bins, error: sums.reduce((total, { sure, right }) => total + Math.abs(sure - right), 0) / (predictions.length || 1) }
+  const bins = sums
+    .filter(({ items }) => items > 0)
+    .map(({ bin, items, sure, right }) => ({ bin, items, sure: sure / items, right: right / items }))
+  return {
+    bins,
+    error: sums.reduce((total, { sure, right }) => total + Math.abs(sure - right), 0) / (predictions.length || 1)
+  }
 }

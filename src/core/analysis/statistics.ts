@@ -9,11 +9,17 @@ const RESAMPLES = 1000
 const MANY = 1500
 
 /** The 95% interval of a statistic, by drawing whole clusters with replacement. It is seeded, so it never flickers. */
-export function resampled<Cluster>(clusters: readonly Cluster[], statistic: (sample: Cluster[]) => number, resamples = RESAMPLES): Interval | null {
+export function resampled<Cluster>(
+  clusters: readonly Cluster[],
+  statistic: (sample: Cluster[]) => number,
+  resamples = RESAMPLES
+): Interval | null {
   if (clusters.length < 2) return null
   const random = seeded('resample')
-  const values = Float64Array.from({ length: resamples }, () => statistic(clusters.map(() => clusters[Math.floor(random() * clusters.length)]!)))
-  const sorted = [...values.filter(Number.isFinite).toSorted()]
+  const values = Float64Array.from({ length: resamples }, () =>
+    statistic(clusters.map(() => clusters[Math.floor(random() * clusters.length)]!))
+  )
+  const sorted = Array.from(values.filter(Number.isFinite).toSorted())
   return sorted.length > 0 ? [quantileSorted(sorted, 0.025)!, quantileSorted(sorted, 0.975)!] : null
 }
 
@@ -32,7 +38,8 @@ function ratioOf(ratios: readonly Ratio[]): number {
 export function ratioInterval(documents: readonly Ratio[]): Interval | null {
   if (documents.length <= MANY) return resampled(documents, ratioOf)
   const ratio = ratioOf(documents)
-  const error = Math.sqrt(sum(documents, ([part, whole]) => (part - ratio * whole) ** 2)) / sum(documents, ([, whole]) => whole)
+  const error =
+    Math.sqrt(sum(documents, ([part, whole]) => (part - ratio * whole) ** 2)) / sum(documents, ([, whole]) => whole)
   return [ratio - Z95 * error, ratio + Z95 * error]
 }
 

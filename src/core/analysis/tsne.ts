@@ -37,7 +37,11 @@ export function tsne(distances: readonly Float32Array[], seed: number): Float64A
   const points = Float64Array.from({ length: 2 * n }, randomNormal.source(seeded('tsne', seed))(0, 1e-4))
   if (n < 2) return points
   const joint = affinities(distances, Math.max(1.5, Math.min(30, (n - 1) / 3)))
-  const [velocity, pull, push] = [0, 0, 0].map(() => new Float64Array(2 * n)) as [Float64Array, Float64Array, Float64Array]
+  const [velocity, pull, push] = [0, 0, 0].map(() => new Float64Array(2 * n)) as [
+    Float64Array,
+    Float64Array,
+    Float64Array
+  ]
   const gains = new Float64Array(2 * n).fill(1)
   const rate = n / EXAGGERATION / 2
   for (let step = 0; step < STEPS; step++) {

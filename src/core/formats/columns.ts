@@ -37,27 +37,39 @@ export interface Table<Role extends string> {
 const ROWS_ABOVE_HEADER = 30
 const plain = (header: string) => header.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 
-function rolesIn<Role extends string>(cells: string[], known: Record<Role, string>, choice: Partial<Record<Role, string>>) {
+function rolesIn<Role extends string>(
+  cells: string[],
+  known: Record<Role, string>,
+  choice: Partial<Record<Role, string>>
+) {
   const headers = cells.map(plain)
   const roles: Partial<Record<Role, number>> = {}
   const order = (Object.keys(known) as Role[]).toSorted((a, b) => Number(b in choice) - Number(a in choice))
   for (const role of order) {
     const names = choice[role] === undefined ? known[role].split(' ') : [plain(choice[role])].filter(Boolean)
-    const index = names.map((name) => headers.indexOf(name)).find((found) => found >= 0 && !Object.values(roles).includes(found))
+    const index = names
+      .map((name) => headers.indexOf(name))
+      .find((found) => found >= 0 && !Object.values(roles).includes(found))
     if (index !== undefined) roles[role] = index
   }
   return roles
 }
 
 /** The header is the row among the first that names most roles, so a title or a concordancer's preamble may stand above it. */
-export async function openTable<Role extends string>(input: Input, known: Record<Role, string>, choice: Partial<Record<Role, string>> = {}): Promise<Table<Role>> {
+export async function openTable<Role extends string>(
+  input: Input,
+  known: Record<Role, string>,
+  choice: Partial<Record<Role, string>> = {}
+): Promise<Table<Role>> {
   const all = rowsOf(input)
   const first: GridRow[] = []
-  for (let next = await all.next(); !next.done; next = await all.next()) if (first.push(next.value) > 2 * ROWS_ABOVE_HEADER) break
+  for (let next = await all.next(); !next.done; next = await all.next())
+    if (first.push(next.value) > 2 * ROWS_ABOVE_HEADER) break
   const score = ({ cells }: GridRow) => Object.keys(rolesIn(cells, known, choice)).length
   const best = greatest(first.slice(0, ROWS_ABOVE_HEADER), score)
   // One known word is enough in the first row only: further down it may be a cell of the data.
-  const isFirstWideRow = best === first.find(({ cells }) => cells.filter(Boolean).length >= (best?.cells.filter(Boolean).length ?? 0))
+  const isFirstWideRow =
+    best === first.find(({ cells }) => cells.filter(Boolean).length >= (best?.cells.filter(Boolean).length ?? 0))
   const header = best && score(best) >= (isFirstWideRow ? 1 : 2) ? best : undefined
   const sample = first.slice(header ? first.indexOf(header) + 1 : 0)
   const width = Math.max(header?.cells.length ?? 0, ...(header ? [] : sample.map(({ cells }) => cells.length)))

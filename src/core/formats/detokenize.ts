@@ -1,7 +1,17 @@
 import { lengthOf, type Word } from '../text.ts'
 
 const SPELLINGS = new Map(
-  Object.entries({ '``': '"', "''": '"', '`': "'", '-LRB-': '(', '-RRB-': ')', '-LSB-': '[', '-RSB-': ']', '-LCB-': '{', '-RCB-': '}' })
+  Object.entries({
+    '``': '"',
+    "''": '"',
+    '`': "'",
+    '-LRB-': '(',
+    '-RRB-': ')',
+    '-LSB-': '[',
+    '-RSB-': ']',
+    '-LCB-': '{',
+    '-RCB-': '}'
+  })
 )
 const HOLDS_TO_LEFT = /^([.,;:!?%)\]}]+|''|['’](s|re|ve|ll|d|m)?|n['’]t|-R[RSC]B-)$/i
 const HOLDS_TO_RIGHT = /^([([{$]|``?|-L[RSC]B-)$/

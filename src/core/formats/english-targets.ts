@@ -28,24 +28,27 @@ const LONGEST_PHRASE = 4
 let tagger: WinkMethods | undefined
 
 function tagged(paragraph: string): { text: string; tokens: Token[] }[] {
-  const require = createRequire(import.meta.url)
-  const { its } = (tagger ??= require('wink-nlp')(require('wink-eng-lite-web-model'), ['sbd', 'pos']) as WinkMethods)
+  const load = createRequire(import.meta.url)
+  const { its } = (tagger ??= load('wink-nlp')(load('wink-eng-lite-web-model'), ['sbd', 'pos']) as WinkMethods)
   const sentences: { text: string; tokens: Token[] }[] = []
   let cursor = 0
-  tagger.readDoc(paragraph).sentences().each((sentence: ItemSentence) => {
-    const tokens: Token[] = []
-    let [start, point] = [-1, 0]
-    sentence.tokens().each((token: ItemToken) => {
-      const form = token.out()
-      const index = paragraph.indexOf(form, cursor)
-      if (index < 0 || !form.trim()) return
-      if (start < 0) start = cursor = index
-      point += lengthOf(paragraph.slice(cursor, index))
-      tokens.push({ form: form.toLowerCase(), tag: token.out(its.pos), span: [point, (point += lengthOf(form))] })
-      cursor = index + form.length
+  tagger
+    .readDoc(paragraph)
+    .sentences()
+    .each((sentence: ItemSentence) => {
+      const tokens: Token[] = []
+      let [start, point] = [-1, 0]
+      sentence.tokens().each((token: ItemToken) => {
+        const form = token.out()
+        const index = paragraph.indexOf(form, cursor)
+        if (index < 0 || !form.trim()) return
+        if (start < 0) start = cursor = index
+        point += lengthOf(paragraph.slice(cursor, index))
+        tokens.push({ form: form.toLowerCase(), tag: token.out(its.pos), span: [point, (point += lengthOf(form))] })
+        cursor = index + form.length
+      })
+      if (start >= 0) sentences.push({ text: paragraph.slice(start, cursor), tokens })
     })
-    if (start >= 0) sentences.push({ text: paragraph.slice(start, cursor), tokens })
-  })
   return sentences
 }
 
@@ -54,13 +57,19 @@ function isMainVerb(tokens: Token[], at: number, lexicon: Lexicon): boolean {
   const { form, tag } = tokens[at]!
   if (MODALS.has(form) || (tag !== 'VERB' && tag !== 'AUX')) return false
   // The copula goes with the auxiliaries, as in Universal Dependencies.
-  if (BE.has(form)) return tokens.slice(Math.max(0, at - 2), at).some((token) => token.form === 'there') || tokens[at + 1]?.form === 'there'
+  if (BE.has(form))
+    return (
+      tokens.slice(Math.max(0, at - 2), at).some((token) => token.form === 'there') || tokens[at + 1]?.form === 'there'
+    )
   if (!HAVE.has(form) && !DO.has(form)) return true
   const following = tokens.slice(at + 1, at + 6)
   if (/^(not|n['’]?t)$/.test(following[0]?.form ?? '')) return false
   const next = following.find((token) => token.tag !== 'ADV' && !SUBJECTS.has(token.form))
   if (!next || (next.tag !== 'VERB' && next.tag !== 'AUX')) return true
-  return HAVE.has(form) ? lemmasOf(lexicon, next.form, 'verb').includes(next.form) && !/^(come|put|run|set|become|read|let|hit|cut)$/.test(next.form) : false
+  return HAVE.has(form)
+    ? lemmasOf(lexicon, next.form, 'verb').includes(next.form) &&
+        !/^(come|put|run|set|become|read|let|hit|cut)$/.test(next.form)
+    : false
 }
 
 /** The particle of a phrasal verb, next to it or after a short object. */
@@ -79,11 +88,17 @@ function particleOf(tokens: Token[], at: number, isLemma: (particle: string) => 
 }
 
 /** The target that starts at a token, with the tokens that it takes. */
-function targetAt(tokens: Token[], at: number, pos: Pos, lexicon: Lexicon): { lemma: string; taken: number[] } | undefined {
+function targetAt(
+  tokens: Token[],
+  at: number,
+  pos: Pos,
+  lexicon: Lexicon
+): { lemma: string; taken: number[] } | undefined {
   for (let length = Math.min(LONGEST_PHRASE, tokens.length - at); length > 1; length--) {
     const phrase = tokens.slice(at, at + length)
     // A fixed phrase such as "take place" ends in a noun. One that ends in a preposition is too often chance.
-    const [lemma] = phrase.at(-1)!.tag === 'NOUN' ? lemmasOf(lexicon, phrase.map(({ form }) => form).join('_'), pos) : []
+    const [lemma] =
+      phrase.at(-1)!.tag === 'NOUN' ? lemmasOf(lexicon, phrase.map(({ form }) => form).join('_'), pos) : []
     if (lemma) return { lemma, taken: phrase.map((_, offset) => at + offset) }
   }
   const { form } = tokens[at]!
@@ -101,18 +116,32 @@ export function complementsOf(text: string, verbEnd: number): { object?: string;
     const start = lengthOf(text.slice(0, text.indexOf(sentence.text)))
     return sentence.tokens.filter(({ span }) => start + span[0] >= verbEnd)
   })
-  const end = following.findIndex(({ tag, form }, at) => !(NOUN_PHRASE.has(tag) || /^['’]s$/.test(form)) || (at > 0 && (tag === 'DET' || tag === 'PRON')))
+  const end = following.findIndex(
+    ({ tag, form }, at) =>
+      !(NOUN_PHRASE.has(tag) || /^['’]s$/.test(form)) || (at > 0 && (tag === 'DET' || tag === 'PRON'))
+  )
   const [phrase, next] = end < 0 ? [following, undefined] : [following.slice(0, end), following[end]]
   const isParticle = next && (PARTICLES.has(next.form) || ['ADP', 'SCONJ', 'PART'].includes(next.tag))
-  return { object: phrase.findLast(({ tag }) => tag === 'NOUN' || tag === 'PROPN' || tag === 'PRON')?.form, particle: isParticle ? next.form : undefined }
+  return {
+    object: phrase.findLast(({ tag }) => tag === 'NOUN' || tag === 'PROPN' || tag === 'PRON')?.form,
+    particle: isParticle ? next.form : undefined
+  }
 }
 
 /** `wanted` matters beyond filtering: a word that one target takes is not free for another. */
-export function englishSentences(paragraph: string, lexicon: Lexicon, wanted: readonly Pos[]): { text: string; targets: Target[] }[] {
+export function englishSentences(
+  paragraph: string,
+  lexicon: Lexicon,
+  wanted: readonly Pos[]
+): { text: string; targets: Target[] }[] {
   return tagged(paragraph).map(({ text, tokens }) => {
     const used = new Set<number>()
     const targets = tokens.flatMap(({ tag }, at): Target[] => {
-      const pos = isMainVerb(tokens, at, lexicon) ? 'verb' : tag === 'VERB' || tag === 'PROPN' ? undefined : parsePos(tag)
+      const pos = isMainVerb(tokens, at, lexicon)
+        ? 'verb'
+        : tag === 'VERB' || tag === 'PROPN'
+          ? undefined
+          : parsePos(tag)
       const found = pos && wanted.includes(pos) && !used.has(at) && targetAt(tokens, at, pos, lexicon)
       if (!found) return []
       for (const place of found.taken) used.add(place)

@@ -16,14 +16,18 @@ function readPart(part: Element, place: string, { lexicon }: Reading): Pick<Sour
   const items = tokens.flatMap((token, at) =>
     // A phrase is a <glob> in its first word, and all its words name it in `coll`.
     [token, ...named(token, 'glob')].flatMap((holder): SourceItem[] => {
-      const keys = named(holder, 'id').flatMap(({ attributes: { sk } }) => (sk && !sk.startsWith('purposefully_ignored') ? [sk] : []))
+      const keys = named(holder, 'id').flatMap(({ attributes: { sk } }) =>
+        sk && !sk.startsWith('purposefully_ignored') ? [sk] : []
+      )
       const pos = keys[0] && posOfLabel(lexicon, keys[0])
       if (!pos) return []
       const isMember = (other: Element) => other.attributes.coll?.split(',').includes(holder.attributes.coll!)
       const members = holder === token ? [words[at]!] : words.filter((_, index) => isMember(tokens[index]!))
       const lemma = keys[0]!.split('%')[0]!
       const gold = keys.filter((key) => key.startsWith(`${lemma}%`))
-      return [{ id: holder.attributes.id, place, spans: joinedSpans(members.map(({ span }) => span)), lemma, pos, gold }]
+      return [
+        { id: holder.attributes.id, place, spans: joinedSpans(members.map(({ span }) => span)), lemma, pos, gold }
+      ]
     })
   )
   return { text, items }
@@ -37,7 +41,8 @@ export const glossCorpus: Format = {
       const tagged = named(synset, 'gloss').filter((gloss) => gloss.attributes.desc === 'wsd')
       for (const part of tagged.flatMap((gloss) => [...named(gloss, 'def'), ...named(gloss, 'ex')])) {
         const sentence = readPart(part, `${input.name}, line ${part.line}`, reading)
-        if (sentence.items.length > 0) yield { ...sentence, document: part.attributes.id, dataset: 'gloss-corpus', isWhole: true }
+        if (sentence.items.length > 0)
+          yield { ...sentence, document: part.attributes.id, dataset: 'gloss-corpus', isWhole: true }
       }
     }
   }

@@ -14,7 +14,10 @@ export interface GridRow {
 
 /** The separator on whose count most lines agree. Excel may name it in a first line `sep=;`. */
 function delimiterOf(start: string): string {
-  const lines = start.replace(/(^|[\t;,|])"(?:[^"]|"")*"(?=[\t;,|\r\n]|$)/gm, '$1x').split(/[\r\n]+/, 60).filter((line) => line.trim())
+  const lines = start
+    .replace(/(^|[\t;,|])"(?:[^"]|"")*"(?=[\t;,|\r\n]|$)/gm, '$1x')
+    .split(/[\r\n]+/, 60)
+    .filter((line) => line.trim())
   const agreement = (delimiter: string) => {
     const counts = lines.map((line) => line.split(delimiter).length - 1).filter(Boolean)
     const usual = mode(counts)
@@ -44,7 +47,10 @@ async function* delimitedRows(input: Input): AsyncGenerator<GridRow> {
     }
   } catch (cause) {
     if (!(cause instanceof CsvError)) throw cause
-    const reason = cause.code === 'CSV_MAX_RECORD_SIZE' ? 'the row is too long' : 'a quotation mark opens a cell and nothing closes it'
+    const reason =
+      cause.code === 'CSV_MAX_RECORD_SIZE'
+        ? 'the row is too long'
+        : 'a quotation mark opens a cell and nothing closes it'
     throw new Error(`${input.name}, from line ${line} on: ${reason}.`, { cause })
   }
 }
@@ -53,12 +59,16 @@ async function* delimitedRows(input: Input): AsyncGenerator<GridRow> {
 async function* workbookRows(input: Input): AsyncGenerator<GridRow> {
   // Unpacking it ourselves first holds it to the limit on size.
   const members = membersOf(input.name, await wholeOf(input), /\.(xml|rels)$/)
-  const stored = zipSync(Object.fromEntries(await Promise.all(members.map(async (member) => [member.member, await wholeOf(member)]))), { level: 0 })
+  const stored = zipSync(
+    Object.fromEntries(await Promise.all(members.map(async (member) => [member.member, await wholeOf(member)]))),
+    { level: 0 }
+  )
   const { default: readWorkbook } = await import('read-excel-file/node')
   const sheets = await readWorkbook(Buffer.from(stored), { trim: false }).catch((cause: unknown) => {
     throw new Error(`${input.name} is damaged, or is not an Excel workbook.`, { cause })
   })
-  const asText = (cell: unknown) => (cell instanceof Date ? cell.toISOString().replace('T00:00:00.000Z', '') : String(cell ?? ''))
+  const asText = (cell: unknown) =>
+    cell instanceof Date ? cell.toISOString().replace('T00:00:00.000Z', '') : String(cell ?? '')
   for (const [index, cells] of (sheets.find(({ data }) => data.length > 0)?.data ?? []).entries()) {
     yield { cells: cells.map(asText), place: `${input.name}, row ${index + 1}` }
   }
@@ -74,7 +84,8 @@ export async function* rowsOf(input: Input): AsyncGenerator<GridRow> {
 /** A spreadsheet would run these as formulas. An apostrophe before them keeps them text. */
 const FORMULA = /^'*\s*[=+\-@＝＋－＠]|^'*[\t\r]/
 
-export const unescapeCell = (cell: string): string => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell)
+export const unescapeCell = (cell: string): string =>
+  cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell
 
 export function csvLine(cells: readonly (string | number | null | undefined)[]): string {
   const safe = cells.map((cell) => (typeof cell === 'string' && FORMULA.test(cell) ? `'${cell}` : cell))

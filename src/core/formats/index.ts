@@ -12,7 +12,16 @@ import { table } from './table.ts'
 
 /** Where two claim a file's ending, the first has it. */
 export const FORMATS = new Map<string, Format>(
-  Object.entries({ jsonl: jsonLines, key, csv: table, xml: raganato, conllu, text: plainText, semcor, 'gloss-corpus': glossCorpus })
+  Object.entries({
+    jsonl: jsonLines,
+    key,
+    csv: table,
+    xml: raganato,
+    conllu,
+    text: plainText,
+    semcor,
+    'gloss-corpus': glossCorpus
+  })
 )
 
 const ALIASES = new Map(Object.entries({ raganato: 'xml', txt: 'text', 'conll-u': 'conllu' }))
@@ -20,12 +29,15 @@ const ALIASES = new Map(Object.entries({ raganato: 'xml', txt: 'text', 'conll-u'
 export function formatNamed(name: string, needs: 'read' | 'write'): Format {
   const format = FORMATS.get(ALIASES.get(name.toLowerCase()) ?? name.toLowerCase())
   const able = [...FORMATS].filter(([, known]) => known[needs]).map(([known]) => known)
-  if (!format?.[needs]) throw new Error(`Troponym cannot ${needs} the format "${name}". Choose from ${able.join(', ')}.`)
+  if (!format?.[needs])
+    throw new Error(`Troponym cannot ${needs} the format "${name}". Choose from ${able.join(', ')}.`)
   return format
 }
 
 export function formatByEnding(name: string): Format | undefined {
-  return [...FORMATS.values()].find(({ extensions }) => extensions.some((ending) => name.toLowerCase().endsWith(ending)))
+  return [...FORMATS.values()].find(({ extensions }) =>
+    extensions.some((ending) => name.toLowerCase().endsWith(ending))
+  )
 }
 
 /** By the file's ending, and by its first lines where the ending leaves it open. */
@@ -43,6 +55,8 @@ export async function formatOf(input: Input): Promise<Format> {
   if (/^1(\t[^\t\n]*){9}$/m.test(start.replaceAll('\r', ''))) return conllu
   if (/^\S+ \S+%\d:\d\d:\d\d/.test(start)) return key
   // Concordancers save their tables as .txt, and cells pasted from a spreadsheet come with tabs.
-  const isTable = /\S\t/.test(start) && Object.keys((await openTable(textInput(input.name, start.replaceAll('"', '')), ITEM_COLUMNS)).roles).length > 1
+  const isTable =
+    /\S\t/.test(start) &&
+    Object.keys((await openTable(textInput(input.name, start.replaceAll('"', '')), ITEM_COLUMNS)).roles).length > 1
   return isTable ? table : plainText
 }

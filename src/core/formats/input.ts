@@ -49,7 +49,8 @@ export const textInput = (name: string, text: string): Input => ({ name, bytes: 
 export async function streamInput(name: string, stream: AsyncIterable<Uint8Array>): Promise<Input> {
   const chunks = stream[Symbol.asyncIterator]()
   let start = Buffer.alloc(0)
-  for (let next; start.length < START_BYTES && !(next = await chunks.next()).done; ) start = Buffer.concat([start, next.value])
+  for (let next; start.length < START_BYTES && !(next = await chunks.next()).done;)
+    start = Buffer.concat([start, next.value])
   return {
     name,
     async *bytes() {
@@ -59,7 +60,8 @@ export async function streamInput(name: string, stream: AsyncIterable<Uint8Array
   }
 }
 
-const tooLarge = (name: string) => new Error(`${name} holds more than ${LIMITS.fileBytes / 1e6} MB. Split it into smaller files.`)
+const tooLarge = (name: string) =>
+  new Error(`${name} holds more than ${LIMITS.fileBytes / 1e6} MB. Split it into smaller files.`)
 
 export async function wholeOf(input: Input): Promise<Buffer> {
   if (input.path && fs.statSync(input.path).size > LIMITS.fileBytes) throw tooLarge(input.name)
@@ -77,12 +79,16 @@ export function membersOf(name: string, zip: Uint8Array, wanted: RegExp): (Input
   let size = 0
   let members: Record<string, Uint8Array>
   try {
-    members = unzipSync(zip, { filter: (member) => wanted.test(member.name) && (size += member.originalSize) <= LIMITS.fileBytes })
+    members = unzipSync(zip, {
+      filter: (member) => wanted.test(member.name) && (size += member.originalSize) <= LIMITS.fileBytes
+    })
   } catch (cause) {
     throw new Error(`${name} is damaged, or is not a zip file.`, { cause })
   }
   if (size > LIMITS.fileBytes) throw tooLarge(name)
-  return Object.keys(members).toSorted().map((member) => ({ member, name: path.posix.basename(member), bytes: () => [members[member]!] }))
+  return Object.keys(members)
+    .toSorted()
+    .map((member) => ({ member, name: path.posix.basename(member), bytes: () => [members[member]!] }))
 }
 
 export async function* textOf(input: Input): AsyncGenerator<string> {
@@ -112,7 +118,9 @@ export async function* linesOf(input: Input): AsyncGenerator<Line> {
     rest = texts.pop()!
     for (const text of texts) yield line(text)
     if (rest.length > LIMITS.lineCharacters) {
-      throw new Error(`${line(rest).place}: the line is longer than ${LIMITS.lineCharacters.toLocaleString('en')} characters.`)
+      throw new Error(
+        `${line(rest).place}: the line is longer than ${LIMITS.lineCharacters.toLocaleString('en')} characters.`
+      )
     }
   }
   if (rest) yield line(rest.replace(/\r$/, ''))

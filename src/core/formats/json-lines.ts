@@ -34,10 +34,13 @@ function isTooDeep(value: unknown, depth = 0): boolean {
 
 function readRecord(line: string, place: string): SourceSentence {
   const json = at('this is not JSON', (): unknown => JSON.parse(line))
-  if (typeof json !== 'object' || json === null || Array.isArray(json)) throw new Error('expected one JSON object on each line.')
+  if (typeof json !== 'object' || json === null || Array.isArray(json))
+    throw new Error('expected one JSON object on each line.')
   if (isTooDeep(json)) throw new Error(`the record is nested more than ${LIMITS.nesting} deep.`)
   const nameOf = (name: string) => name.trim().toLowerCase()
-  const { known = [], unknown = [] } = Object.groupBy(Object.entries(json), ([name]) => (Object.hasOwn(Fields.shape, nameOf(name)) ? 'known' : 'unknown'))
+  const { known = [], unknown = [] } = Object.groupBy(Object.entries(json), ([name]) =>
+    Object.hasOwn(Fields.shape, nameOf(name)) ? 'known' : 'unknown'
+  )
   const fields = Object.fromEntries(known.map(([name, value]) => [nameOf(name), value]))
   const { data, error } = Fields.safeParse(fields)
   if (error) {
@@ -57,7 +60,8 @@ export const jsonLines: Format = {
   description: 'JSON Lines',
   extensions: ['.jsonl', '.ndjson', '.json'],
   async *read(input, reading) {
-    for await (const { text, place } of linesOf(input)) if (text.trim()) yield* readRow(place, reading, () => readRecord(text, place))
+    for await (const { text, place } of linesOf(input))
+      if (text.trim()) yield* readRow(place, reading, () => readRecord(text, place))
   },
   *write(records) {
     for (const record of records) yield `${JSON.stringify(record)}\n`

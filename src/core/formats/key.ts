@@ -9,7 +9,10 @@ export async function readKeys(input: Input): Promise<Map<string, string[]>> {
   const keys = new Map<string, string[]>()
   for await (const { text, place } of linesOf(input)) {
     // Senseval's files end a line with a comment after "!!".
-    const [id, ...labels] = text.replace(/\s!!.*/, '').trim().split(/\s+/)
+    const [id, ...labels] = text
+      .replace(/\s!!.*/, '')
+      .trim()
+      .split(/\s+/)
     if (!id || id.startsWith('#')) continue
     if (labels.length === 0 && /[%,;]/.test(id)) throw new Error(`${place}: expected an id, a space and a sense.`)
     const senses = labels.map((label) => normalKey(label) ?? label)
@@ -29,7 +32,9 @@ export const key: Format = {
   description: 'Key file',
   extensions: ['.key.txt', '.key'],
   read(input) {
-    throw new Error(`${input.name} is a key file, which holds no sentences. Import the XML beside it, or add it as a system's answers.`)
+    throw new Error(
+      `${input.name} is a key file, which holds no sentences. Import the XML beside it, or add it as a system's answers.`
+    )
   },
   *write(records, { note }) {
     for (const record of records) {

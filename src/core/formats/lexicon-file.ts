@@ -23,11 +23,19 @@ const ENGLISH = /\b(the|of|to|or|and|that|with|for|by|from|something|someone)\b/
 async function readSenseTable(input: Input): Promise<LexiconContents> {
   const table = await openTable(input, COLUMNS)
   const roles = table.hasHeader ? table.roles : { lemma: 0, id: 1, definition: 2 }
-  const missing = (['lemma', 'id', 'definition'] as const).find((role) => roles[role] === undefined || roles[role] >= table.names.length)
-  if (missing) throw new Error(`${input.name} has no column for the ${missing === 'id' ? 'sense id' : missing}. A lexicon needs lemma, sense id and definition.`)
+  const missing = (['lemma', 'id', 'definition'] as const).find(
+    (role) => roles[role] === undefined || roles[role] >= table.names.length
+  )
+  if (missing)
+    throw new Error(
+      `${input.name} has no column for the ${missing === 'id' ? 'sense id' : missing}. A lexicon needs lemma, sense id and definition.`
+    )
   const rows: Record<Role | 'place', string>[] = []
   for await (const { cells, place } of table.rows) {
-    const values = (Object.keys(COLUMNS) as Role[]).map((role) => [role, cells[(roles as typeof table.roles)[role] ?? -1]?.trim() ?? ''])
+    const values = (Object.keys(COLUMNS) as Role[]).map((role) => [
+      role,
+      cells[(roles as typeof table.roles)[role] ?? -1]?.trim() ?? ''
+    ])
     rows.push({ ...Object.fromEntries(values), place })
   }
   if (rows.length === 0) throw new Error(`${input.name} holds no senses.`)
@@ -56,12 +64,25 @@ async function readSenseTable(input: Input): Promise<LexiconContents> {
     if (parent) synset.relations.push({ type: 'hypernym', synset: parent.id })
     parent?.relations.push({ type: 'hyponym', synset: synset.id })
   }
-  const isEnglish = rows.every(({ lemma }) => /^[ -~]+$/.test(lemma)) && rows.filter(({ definition }) => ENGLISH.test(definition)).length >= rows.length / 4
+  const isEnglish =
+    rows.every(({ lemma }) => /^[ -~]+$/.test(lemma)) &&
+    rows.filter(({ definition }) => ENGLISH.test(definition)).length >= rows.length / 4
   const language = rows[0]!.language || (isEnglish ? 'en' : 'und')
-  return { name: input.name, version: '', language, senses: [...senses.values()], synsets: [...synsets.values()], forms: [] }
+  return {
+    name: input.name,
+    version: '',
+    language,
+    senses: [...senses.values()],
+    synsets: [...synsets.values()],
+    forms: []
+  }
 }
 
-export async function readLexicon(file: string, note: (remark: string) => void, language?: string): Promise<LexiconContents> {
+export async function readLexicon(
+  file: string,
+  note: (remark: string) => void,
+  language?: string
+): Promise<LexiconContents> {
   const input = fileInput(file)
   const contents = await (/\.(xml|lmf)$/i.test(input.name) ? readLmf(input, note) : readSenseTable(input))
   return { ...contents, language: language ?? contents.language }

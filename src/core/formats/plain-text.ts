@@ -14,9 +14,17 @@ const LONGEST_PHRASE = 4
 const PART = /[^]{1,2000}$|[^]{0,2000}[.!?。！？؟]\s*|[^]{1,2000}\s|[^]{1,2000}/gu
 
 /** With no tagger for the language, each longest run of words that the lexicon knows is a target. */
-function sentencesByLexicon(paragraph: string, lexicon: Lexicon, wanted: readonly Pos[]): { text: string; targets: Target[] }[] {
-  const [sentences, words] = (['sentence', 'word'] as const).map((granularity) => new Intl.Segmenter(undefined, { granularity }))
-  const texts = paragraph.match(PART)!.flatMap((part) => Array.from(sentences!.segment(part), ({ segment }) => segment.trim()))
+function sentencesByLexicon(
+  paragraph: string,
+  lexicon: Lexicon,
+  wanted: readonly Pos[]
+): { text: string; targets: Target[] }[] {
+  const [sentences, words] = (['sentence', 'word'] as const).map(
+    (granularity) => new Intl.Segmenter(undefined, { granularity })
+  )
+  const texts = paragraph
+    .match(PART)!
+    .flatMap((part) => Array.from(sentences!.segment(part), ({ segment }) => segment.trim()))
   return texts.filter(Boolean).map((text) => {
     let point = 0
     const spans = Array.from(words!.segment(text)).flatMap(({ segment, isWordLike }): Span[] => {
@@ -27,7 +35,9 @@ function sentencesByLexicon(paragraph: string, lexicon: Lexicon, wanted: readonl
     for (let at = 0; at < spans.length; at++) {
       for (let last = Math.min(at + LONGEST_PHRASE, spans.length) - 1; last >= at; last--) {
         const span: Span = [spans[at]![0], spans[last]![1]]
-        const [entry] = wanted.flatMap((pos) => lemmasOf(lexicon, sliceOf(text, ...span), pos).map((lemma) => ({ lemma, pos })))
+        const [entry] = wanted.flatMap((pos) =>
+          lemmasOf(lexicon, sliceOf(text, ...span), pos).map((lemma) => ({ lemma, pos }))
+        )
         if (!entry) continue
         targets.push({ ...entry, spans: [span] })
         at = last
@@ -38,7 +48,11 @@ function sentencesByLexicon(paragraph: string, lexicon: Lexicon, wanted: readonl
   })
 }
 
-export function analyse(paragraph: string, lexicon: Lexicon, wanted: readonly Pos[]): { text: string; targets: Target[] }[] {
+export function analyse(
+  paragraph: string,
+  lexicon: Lexicon,
+  wanted: readonly Pos[]
+): { text: string; targets: Target[] }[] {
   if (!paragraph.trim()) return []
   return (/^en\b/.test(lexicon.language) ? englishSentences : sentencesByLexicon)(paragraph, lexicon, wanted)
 }
@@ -68,7 +82,12 @@ export const plainText: Format = {
     for await (const { text: paragraph, place } of paragraphsOf(input)) {
       if (paragraph.includes('\0')) throw new Error(`${input.name} is not UTF-8 text. Save it as UTF-8 and try again.`)
       for (const { text, targets } of analyse(paragraph, lexicon, pos)) {
-        yield { text, document: input.name, isWhole: true, items: targets.map((target) => ({ ...target, place, gold: [] })) }
+        yield {
+          text,
+          document: input.name,
+          isWhole: true,
+          items: targets.map((target) => ({ ...target, place, gold: [] }))
+        }
       }
     }
   }

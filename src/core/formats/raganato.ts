@@ -39,7 +39,9 @@ export const raganato: Format = {
         if (!lemma) throw new Error(`${place}: the instance has no lemma.`)
         const gold = keys?.get(id ?? '') ?? []
         keys?.delete(id ?? '')
-        return [{ id, place, spans: [words[at]!.span], lemma, pos: pos ? (parsePos(pos) ?? 'other') : undefined, gold, meta }]
+        return [
+          { id, place, spans: [words[at]!.span], lemma, pos: pos ? (parsePos(pos) ?? 'other') : undefined, gold, meta }
+        ]
       })
       const document = ancestor(sentence, 'text')?.attributes.id
       // ALL joins five data sets, and names a document `senseval2.d000`.

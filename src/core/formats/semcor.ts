@@ -52,10 +52,17 @@ async function* readFile(input: Input, { lexicon, pos: wanted, note }: Reading):
       if (wanted.includes(pos)) {
         if (wnsn === '0') note('tagged with a sense that WordNet has since dropped (wnsn="0")')
         if (pn) note('proper names, tagged with their class (pn=)')
-        else if (tokens[at]!.attributes.rdf) note(rest.length > 0 ? 'split phrases, joined to their other words (rdf=)' : 'written otherwise than their lemma (rdf=)')
+        else if (tokens[at]!.attributes.rdf)
+          note(
+            rest.length > 0
+              ? 'split phrases, joined to their other words (rdf=)'
+              : 'written otherwise than their lemma (rdf=)'
+          )
       }
       const [id, place] = [`${document}.s${count}.t${at + 1}`, `${input.name}, line ${line}`]
-      return [{ id, place, spans: joinedSpans([words[at]!.span, ...rest]), lemma, pos, gold, meta: genre ? { genre } : {} }]
+      return [
+        { id, place, spans: joinedSpans([words[at]!.span, ...rest]), lemma, pos, gold, meta: genre ? { genre } : {} }
+      ]
     })
     yield { text, document, dataset: 'semcor', isWhole: true, items }
   }
@@ -66,7 +73,8 @@ export const semcor: Format = {
   extensions: ['.zip'],
   async *read(input, reading) {
     const files = /\.zip$/i.test(input.name) ? membersOf(input.name, await wholeOf(input), SEMCOR_FILE) : [input]
-    if (files.length === 0) throw new Error(`${input.name} holds no SemCor files. Unpack it, and import what is inside.`)
+    if (files.length === 0)
+      throw new Error(`${input.name} holds no SemCor files. Unpack it, and import what is inside.`)
     for (const file of files) yield* readFile(file, reading)
   }
 }

@@ -3,7 +3,13 @@ import type { Pos } from '../lexicon/lexicon.ts'
 import type { ItemRecord } from '../project/types.ts'
 import { sliceOf, type Word, wordsOf } from '../text.ts'
 
-export const UNIVERSAL_TAGS: Record<Pos, string> = { verb: 'VERB', noun: 'NOUN', adjective: 'ADJ', adverb: 'ADV', other: 'X' }
+export const UNIVERSAL_TAGS: Record<Pos, string> = {
+  verb: 'VERB',
+  noun: 'NOUN',
+  adjective: 'ADJ',
+  adverb: 'ADV',
+  other: 'X'
+}
 
 /** A clitic, a word with any hyphens and points inside it, or a mark. */
 const TOKEN = /n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|(?:(?!n['’]t\b)[\p{L}\p{N}\p{M}]|(?<=\w)[-.,](?=\w))+|\S/gu
@@ -17,12 +23,21 @@ export function tokensOf(records: ItemRecord[], note: (remark: string) => void):
   for (const record of records) {
     const overlaps = record.spans.some(([start, end]) => marked.some(({ span }) => start < span[1] && span[0] < end))
     if (overlaps) note('targets that overlap another, left out')
-    else marked.push(...record.spans.map((span, index) => ({ form: sliceOf(text, ...span), span, record, isFirst: index === 0 })))
+    else
+      marked.push(
+        ...record.spans.map((span, index) => ({ form: sliceOf(text, ...span), span, record, isFirst: index === 0 }))
+      )
   }
   marked.sort((a, b) => a.span[0] - b.span[0])
   const plain = (start: number, end?: number) =>
-    wordsOf(sliceOf(text, start, end), TOKEN).map(({ form, span }): Token => ({ form, span: [start + span[0], start + span[1]] }))
-  return [...plain(0, marked[0]!.span[0]), ...marked.flatMap((token, index) => [token, ...plain(token.span[1], marked[index + 1]?.span[0])])]
+    wordsOf(sliceOf(text, start, end), TOKEN).map(({ form, span }): Token => ({
+      form,
+      span: [start + span[0], start + span[1]]
+    }))
+  return [
+    ...plain(0, marked[0]!.span[0]),
+    ...marked.flatMap((token, index) => [token, ...plain(token.span[1], marked[index + 1]?.span[0])])
+  ]
 }
 
 /** Records by document and sentence, for the formats that hold text and tags alone. It notes what else they had. */

@@ -16,7 +16,8 @@ export interface Source {
   read(reading: Reading, job: Job): Sentences
 }
 
-const datasetName = (file: string) => path.basename(path.resolve(file)).replace(/(\.data)?\.\w+(\.gz)?$/i, '') || path.basename(file)
+const datasetName = (file: string) =>
+  path.basename(path.resolve(file)).replace(/(\.data)?\.\w+(\.gz)?$/i, '') || path.basename(file)
 
 export function inputSource(input: Input, format?: Format): Source {
   return {
@@ -37,10 +38,16 @@ function filesIn(folder: string, note: Reading['note']): Input[] {
     .map((entry) => path.relative(folder, path.join(entry.parentPath, entry.name)).replaceAll(path.sep, '/'))
     .filter((name) => !/(^|\/)(\.|~\$|__MACOSX)/.test(name))
     .toSorted()
-  const isCorpus = (name: string) => ![undefined, key].includes(formatByEnding(name.replace(/\.gz$/i, ''))) && !/(^|\/)(readme|licen[cs]e|notice)\b/i.test(name)
+  const isCorpus = (name: string) =>
+    ![undefined, key].includes(formatByEnding(name.replace(/\.gz$/i, ''))) &&
+    !/(^|\/)(readme|licen[cs]e|notice)\b/i.test(name)
   const semcor = all.filter((name) => SEMCOR_FILE.test(name))
   const chosen = semcor.length > 0 ? semcor : all.filter(isCorpus)
-  if (semcor.length === 0) note('files in the folder that are not a corpus, passed over', all.filter((name) => !isCorpus(name) && formatByEnding(name) !== key).length)
+  if (semcor.length === 0)
+    note(
+      'files in the folder that are not a corpus, passed over',
+      all.filter((name) => !isCorpus(name) && formatByEnding(name) !== key).length
+    )
   const top = path.basename(path.resolve(folder))
   return chosen.map((name) => ({ ...fileInput(path.join(folder, name)), name: `${top}/${name.replace(/\.gz$/i, '')}` }))
 }
@@ -59,7 +66,10 @@ function pathSource(file: string, format?: Format): Source {
 export function sourceNamed(name: string, format?: Format): Source {
   const dataset = DATASETS.get(name.toLowerCase())
   if (fs.existsSync(name)) return { ...pathSource(name, format), split: dataset?.split }
-  if (!dataset) throw new Error(`There is no file or folder ${name}. The data sets known by name are ${[...DATASETS.keys()].join(', ')}.`)
+  if (!dataset)
+    throw new Error(
+      `There is no file or folder ${name}. The data sets known by name are ${[...DATASETS.keys()].join(', ')}.`
+    )
   return {
     name: name.toLowerCase(),
     split: dataset.split,

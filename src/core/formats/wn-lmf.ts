@@ -5,7 +5,12 @@ import type { LexiconContents } from '../project/own-lexicon.ts'
 import type { Input } from './input.ts'
 import { type Element, elementsOf } from './xml.ts'
 
-const INVERSES = new Map([['hypernym', 'hyponym'], ['hyponym', 'hypernym'], ['instance_hypernym', 'instance_hyponym'], ['instance_hyponym', 'instance_hypernym']])
+const INVERSES = new Map([
+  ['hypernym', 'hyponym'],
+  ['hyponym', 'hypernym'],
+  ['instance_hypernym', 'instance_hyponym'],
+  ['instance_hyponym', 'instance_hypernym']
+])
 
 interface WrittenSense extends Entry {
   id: string
@@ -19,8 +24,15 @@ interface WrittenSense extends Entry {
 }
 
 const named = (element: Element, name: string) => element.children.filter((child) => child.name === name)
-const texts = (element: Element, name: string) => named(element, name).map(({ text }) => text.replace(/\s+/g, ' ').trim()).filter(Boolean)
-const linksOf = (element: Element, name: string) => named(element, name).map(({ attributes }) => ({ type: attributes.relType ?? 'other', target: attributes.target ?? '' }))
+const texts = (element: Element, name: string) =>
+  named(element, name)
+    .map(({ text }) => text.replace(/\s+/g, ' ').trim())
+    .filter(Boolean)
+const linksOf = (element: Element, name: string) =>
+  named(element, name).map(({ attributes }) => ({
+    type: attributes.relType ?? 'other',
+    target: attributes.target ?? ''
+  }))
 
 function required(input: Input, element: Element, name: string): string {
   const value = element.attributes[name]
@@ -31,7 +43,10 @@ function required(input: Input, element: Element, name: string): string {
 function readEntry(input: Input, element: Element): { senses: WrittenSense[]; forms: LexiconContents['forms'] } {
   const [head] = named(element, 'Lemma')
   if (!head) throw new Error(`${input.name}, line ${element.line}: the entry has no <Lemma>.`)
-  const entry = { lemma: normalLemma(required(input, head, 'writtenForm')), pos: parsePos(head.attributes.partOfSpeech ?? '') ?? 'other' }
+  const entry = {
+    lemma: normalLemma(required(input, head, 'writtenForm')),
+    pos: parsePos(head.attributes.partOfSpeech ?? '') ?? 'other'
+  }
   const behaviours = named(element, 'SyntacticBehaviour').map(({ attributes }) => attributes)
   const senses = named(element, 'Sense').map((sense, index): WrittenSense => {
     const id = required(input, sense, 'id')
@@ -41,13 +56,18 @@ function readEntry(input: Input, element: Element): { senses: WrittenSense[]; fo
       key: normalKey(sense.attributes['dc:identifier'] ?? id),
       synset: required(input, sense, 'synset'),
       rank: Number(sense.attributes.n) || index + 1,
-      frames: behaviours.filter((one) => !one.senses || one.senses.split(' ').includes(id)).map((one) => one.subcategorizationFrame ?? ''),
+      frames: behaviours
+        .filter((one) => !one.senses || one.senses.split(' ').includes(id))
+        .map((one) => one.subcategorizationFrame ?? ''),
       frameIds: sense.attributes.subcat?.split(' ') ?? [],
       examples: texts(sense, 'Example'),
       links: linksOf(sense, 'SenseRelation')
     }
   })
-  return { senses, forms: named(element, 'Form').map((form) => ({ ...entry, form: normalLemma(required(input, form, 'writtenForm')) })) }
+  return {
+    senses,
+    forms: named(element, 'Form').map((form) => ({ ...entry, form: normalLemma(required(input, form, 'writtenForm')) }))
+  }
 }
 
 function readSynset(input: Input, element: Element): Synset {
@@ -64,15 +84,21 @@ function readSynset(input: Input, element: Element): Synset {
 
 /** A project has one language, so of several lexicons in a file it takes those in the language of the first. */
 export async function readLmf(input: Input, note: (remark: string) => void): Promise<LexiconContents> {
-  const [synsets, written, frames] = [new Map<string, Synset>(), new Map<string, WrittenSense>(), new Map<string, string>()]
+  const [synsets, written, frames] = [
+    new Map<string, Synset>(),
+    new Map<string, WrittenSense>(),
+    new Map<string, string>()
+  ]
   const forms: LexiconContents['forms'] = []
   let first: Element['attributes'] | undefined
   for await (const element of elementsOf(input, ['LexicalEntry', 'Synset', 'SyntacticBehaviour'])) {
     if (!element.parent?.name.startsWith('Lexicon')) continue
     first ??= element.parent.attributes
-    if (element.parent.attributes.language !== first.language) note(`entries and synsets in another language than ${first.language}, left out`)
+    if (element.parent.attributes.language !== first.language)
+      note(`entries and synsets in another language than ${first.language}, left out`)
     else if (element.name === 'Synset') synsets.set(required(input, element, 'id'), readSynset(input, element))
-    else if (element.name === 'SyntacticBehaviour') frames.set(element.attributes.id ?? '', element.attributes.subcategorizationFrame ?? '')
+    else if (element.name === 'SyntacticBehaviour')
+      frames.set(element.attributes.id ?? '', element.attributes.subcategorizationFrame ?? '')
     else {
       const entry = readEntry(input, element)
       forms.push(...entry.forms)
@@ -84,7 +110,9 @@ export async function readLmf(input: Input, note: (remark: string) => void): Pro
   const senses = new Map<string, Sense>()
   for (const own of Map.groupBy(written.values(), entryKey).values()) {
     let number = 0
-    for (const { id, key, lemma, pos, examples, links, frameIds, ...sense } of own.toSorted((a, b) => a.rank - b.rank)) {
+    for (const { id, key, lemma, pos, examples, links, frameIds, ...sense } of own.toSorted(
+      (a, b) => a.rank - b.rank
+    )) {
       const synset = synsets.get(sense.synset)
       if (!synset) note('senses whose synset is not in the file, left out')
       // Entries that differ only in letter case are one lemma here, and may share a synset.
@@ -94,7 +122,9 @@ export async function readLmf(input: Input, note: (remark: string) => void): Pro
       synset.examples.push(...examples)
       for (const { type, target } of links) {
         const other = written.get(target)
-        synset.relations.push(other ? { type, synset: other.synset, lemmas: [lemma, other.lemma] } : { type, synset: target })
+        synset.relations.push(
+          other ? { type, synset: other.synset, lemmas: [lemma, other.lemma] } : { type, synset: target }
+        )
       }
       const name = key && !senses.has(key) ? key : id
       const all = [...sense.frames, ...frameIds.flatMap((frame) => frames.get(frame) ?? [])]
@@ -103,13 +133,24 @@ export async function readLmf(input: Input, note: (remark: string) => void): Pro
   }
 
   // Many wordnets write a hypernym and leave its inverse to the reader.
-  for (const synset of synsets.values()) synset.relations = synset.relations.filter((relation) => synsets.has(relation.synset))
-  const links = [...synsets.values()].flatMap(({ id, relations }) => relations.map(({ type, synset }) => [id, type, synset] as const))
+  for (const synset of synsets.values())
+    synset.relations = synset.relations.filter((relation) => synsets.has(relation.synset))
+  const links = [...synsets.values()].flatMap(({ id, relations }) =>
+    relations.map(({ type, synset }) => [id, type, synset] as const)
+  )
   const present = new Set(links.map(String))
   for (const [from, type, to] of links) {
     const inverse = INVERSES.get(type)
-    if (inverse && !present.has(`${[to, inverse, from]}`)) synsets.get(to)!.relations.push({ type: inverse, synset: from })
+    if (inverse && !present.has(`${[to, inverse, from]}`))
+      synsets.get(to)!.relations.push({ type: inverse, synset: from })
   }
   const { label, id, version = '', language = 'und' } = first
-  return { name: label ?? id ?? input.name, version, language, synsets: [...synsets.values()], senses: [...senses.values()], forms }
+  return {
+    name: label ?? id ?? input.name,
+    version,
+    language,
+    synsets: [...synsets.values()],
+    senses: [...senses.values()],
+    forms
+  }
 }

@@ -28,7 +28,8 @@ export async function* elementsOf(input: Input, names: string[], { lenient = fal
     if (wantedDepth > 0 && (open!.text += text).length > LIMITS.lineCharacters) fail('the element holds too much text.')
   }
   Object.assign(parser, {
-    onerror: (error: Error) => fail(`this is not well-formed XML (${error.message.split('\n')[0]!.replace(/\.$/, '')}).`),
+    onerror: (error: Error) =>
+      fail(`this is not well-formed XML (${error.message.split('\n')[0]!.replace(/\.$/, '')}).`),
     ontext: append,
     oncdata: append,
     onopentag({ name, attributes }: sax.Tag) {

@@ -25,7 +25,8 @@ export function completePhrase(words: Word[], from: number, parts: string[], gap
 export function findLemma(lexicon: Lexicon, text: string, { lemma, pos }: Entry): Span[][] {
   const words = wordsOf(text)
   const parts = lemma.match(/one's|[\p{L}\p{N}\p{M}]+/gu) ?? []
-  const isForm = (word: Word | undefined, part?: string) => word && lexicon.baseForms(word.form.toLowerCase(), pos).includes(part!)
+  const isForm = (word: Word | undefined, part?: string) =>
+    word && lexicon.baseForms(word.form.toLowerCase(), pos).includes(part!)
   return words.flatMap((word, at) => {
     if (!isForm(word, parts[0])) return []
     const rest = parts.slice(1)

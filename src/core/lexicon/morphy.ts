@@ -9,13 +9,13 @@ const RULES: Partial<Record<Pos, string[]>> = {
   adjective: ['er>e', 'er>', 'est>e', 'est>']
 }
 
-const require = createRequire(import.meta.url)
+const load = createRequire(import.meta.url)
 const exceptions: Partial<Record<Pos, Record<string, string>>> = {}
 
 export function englishBaseForms(form: string, pos: Pos): string[] {
   const rules = RULES[pos]
   if (!rules) return [form]
-  const list = (exceptions[pos] ??= require(`wink-lexicon/src/wn-${pos}-exceptions.js`))
+  const list = (exceptions[pos] ??= load(`wink-lexicon/src/wn-${pos}-exceptions.js`))
   if (Object.hasOwn(list, form)) return [list[form], form]
   const detached = rules.flatMap((rule) => {
     const [ending, replacement] = rule.split('>') as [string, string]

@@ -20,7 +20,8 @@ export function siblings(lexicon: Lexicon, id: string): string[] {
 /** The shortest way to all that `next` reaches, the start included. WordNet 3.0 holds a cycle, so none is visited twice. */
 export function reach(start: string, next: (id: string) => string[]): Map<string, string[]> {
   const paths = new Map([[start, [start]]])
-  for (const [id, path] of paths) for (const other of next(id)) if (!paths.has(other)) paths.set(other, [...path, other])
+  for (const [id, path] of paths)
+    for (const other of next(id)) if (!paths.has(other)) paths.set(other, [...path, other])
   return paths
 }
 

@@ -77,7 +77,10 @@ export function resolveLabel(lexicon: Lexicon, entry: Entry, written: string): S
   }
 
   // A spreadsheet may write 3 as 3.0.
-  const [, number] = /^[#_.]?(?:[nvar]#)?(\d{1,3})(?:[.,]0+)?$/.exec(plain.startsWith(entry.lemma) ? plain.slice(entry.lemma.length) : plain) ?? []
+  const [, number] =
+    /^[#_.]?(?:[nvar]#)?(\d{1,3})(?:[.,]0+)?$/.exec(
+      plain.startsWith(entry.lemma) ? plain.slice(entry.lemma.length) : plain
+    ) ?? []
   if (!number) return label
   const sense = candidates.find((candidate) => candidate.number === Number(number))
   if (!sense) throw new Error(`There is no sense ${Number(number)} of ${name}, which has ${candidates.length}.`)
@@ -87,6 +90,7 @@ export function resolveLabel(lexicon: Lexicon, entry: Entry, written: string): S
 /** For a judgement, which must name candidates. */
 export function requireSense(lexicon: Lexicon, entry: Entry, label: string): Sense {
   const sense = resolveLabel(lexicon, entry, label)
-  if (typeof sense === 'string') throw new Error(`${label} is not a sense of the ${entry.pos} "${spaced(entry.lemma)}".`)
+  if (typeof sense === 'string')
+    throw new Error(`${label} is not a sense of the ${entry.pos} "${spaced(entry.lemma)}".`)
   return sense
 }

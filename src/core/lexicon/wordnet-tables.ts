@@ -7,7 +7,10 @@ export const LEXICOGRAPHER_FILES = [
   ...files('adj', 'all pert'),
   'adv.all',
   ...files('noun', 'Tops act animal artifact attribute body cognition communication event feeling food group location'),
-  ...files('noun', 'motive object person phenomenon plant possession process quantity relation shape state substance time'),
+  ...files(
+    'noun',
+    'motive object person phenomenon plant possession process quantity relation shape state substance time'
+  ),
   ...files('verb', 'body change cognition communication competition consumption contact creation emotion motion'),
   ...files('verb', 'perception possession social stative weather'),
   'adj.ppl'

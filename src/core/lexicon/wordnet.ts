@@ -51,14 +51,21 @@ function lineOf(synsetId: string): string | undefined {
 /** An adjective may carry its position, as in `galore(ip)`. */
 const lemmaAt = (fields: string[], number: number) => fields[2 + 2 * number]!.replace(/\(\w+\)$/, '').toLowerCase()
 
-const EXAMPLES_START = /[;:]\s*"/
+/** A few glosses have a comma or nothing before their first example. */
+const EXAMPLES_START = /[;:]\s*"|,? "(?=[^"]{12,}"(?:;|$))/
 const glossOf = (line: string) => line.slice(line.indexOf(' | ') + 3).trim()
 
 function splitGloss(gloss: string): { definition: string; examples: string[] } {
   const start = gloss.search(EXAMPLES_START)
   if (start < 0) return { definition: gloss.replace(/;$/, ''), examples: [] }
   const examples = Array.from(gloss.slice(start).matchAll(/"([^"]+?)(?:"|(?=; ")|$)/g), (match) => match[1]!.trim())
-  return { definition: gloss.slice(0, start).trim(), examples: examples.filter((example) => /^[^;]/.test(example)) }
+  return {
+    definition: gloss
+      .slice(0, start)
+      .trim()
+      .replace(/,? e\.g\.$/, ''),
+    examples: examples.filter((example) => /^[^;]/.test(example))
+  }
 }
 
 /** offset file type word-count (word id)… pointer-count (symbol offset pos from-to)… frame-count (+ frame word)… | gloss */
@@ -102,7 +109,14 @@ function parseSense(lemma: string, line: string): Sense {
   const letter = KEY_TYPES[id[lemma.length + 1]!]!
   const synsetId = `${offset}-${letter}`
   const frames = letter === 'v' ? synset(synsetId)!.frames.filter(([, only]) => only === null || only === lemma) : []
-  return { id, lemma, pos: parsePos(letter)!, number: Number(number), synset: synsetId, frames: frames.map(([frame]) => frame) }
+  return {
+    id,
+    lemma,
+    pos: parsePos(letter)!,
+    number: Number(number),
+    synset: synsetId,
+    frames: frames.map(([frame]) => frame)
+  }
 }
 
 function sensesOf(lemma: string): Partial<Record<Pos, Sense[]>> {
@@ -110,13 +124,20 @@ function sensesOf(lemma: string): Partial<Record<Pos, Sense[]>> {
     const senses = linesStartingWith(file('index.sense'), `${lemma}%`).map((line) => parseSense(lemma, line))
     // Misses are not remembered: a stream of text would bring them without end.
     if (senses.length === 0) return {}
-    entries.set(lemma, Object.groupBy(senses.toSorted((a, b) => a.number - b.number), (sense) => sense.pos))
+    entries.set(
+      lemma,
+      Object.groupBy(
+        senses.toSorted((a, b) => a.number - b.number),
+        (sense) => sense.pos
+      )
+    )
   }
   return entries.get(lemma)!
 }
 
 /** Without the licence at the top, which is indented. */
-const linesOf = (kind: string, pos: Pos) => (FILE_NAMES[pos] ? file(`${kind}.${FILE_NAMES[pos]}`).match(/^\S.*/gm)! : [])
+const linesOf = (kind: string, pos: Pos) =>
+  FILE_NAMES[pos] ? file(`${kind}.${FILE_NAMES[pos]}`).match(/^\S.*/gm)! : []
 
 export const wordnet: Lexicon = {
   name: 'WordNet',
@@ -131,6 +152,9 @@ export const wordnet: Lexicon = {
   },
   synset,
   definitions: (pos) =>
-    linesOf('data', pos).map((line) => [`${line.slice(0, 8)}-${pos === 'adverb' ? 'r' : pos[0]}`, glossOf(line).split(EXAMPLES_START, 1)[0]!]),
+    linesOf('data', pos).map((line) => [
+      `${line.slice(0, 8)}-${pos === 'adverb' ? 'r' : pos[0]}`,
+      glossOf(line).split(EXAMPLES_START, 1)[0]!
+    ]),
   baseForms: englishBaseForms
 }

@@ -1,7 +1,10 @@
+import fs from 'node:fs'
 import { seeded } from '../random.ts'
-import { matmul } from './ops.ts'
+import { DEVICE_NAMES } from '../wording.ts'
+import { hasCudaProvider } from './cuda.ts'
+import { cast, matmul } from './ops.ts'
 import { onnxruntime, type Provider, PROVIDERS, Session } from './session.ts'
-import { dot, normal, row } from './tensor.ts'
+import { dot, normal, row, zeros } from './tensor.ts'
 
 export interface Device {
   provider: Provider
@@ -17,8 +20,6 @@ export interface Probe {
   advice: string | null
 }
 
-export const DEVICE_NAMES: Record<Provider, string> = { cuda: 'CUDA', dml: 'DirectML', coreml: 'CoreML', webgpu: 'WebGPU', cpu: 'CPU' }
-
 const ADVICE: Record<Provider, string> = {
   cuda: 'It needs an NVIDIA driver, CUDA 13, cuDNN 9 and the provider, which `troponym devices --install cuda` downloads.',
   dml: 'It needs a DirectX 12 graphics driver.',
@@ -33,12 +34,31 @@ const [SIZE, PRODUCTS] = [512, 4]
 const WORTHWHILE = 2
 
 function offered(): Provider[] {
-  const built = new Set(onnxruntime().listSupportedBackends().map(({ name }) => name))
+  const built = new Set(
+    onnxruntime()
+      .listSupportedBackends()
+      .map(({ name }) => name)
+  )
   return PROVIDERS.filter((provider) => built.has(provider))
+}
+
+/** Where a provider plainly cannot start, it is not tried, because its libraries would complain on standard error. */
+function isHopeless(provider: Provider): boolean {
+  if (provider === 'cuda') return !hasCudaProvider()
+  if (
+    provider !== 'webgpu' ||
+    process.platform !== 'linux' ||
+    process.env.VK_ICD_FILENAMES ||
+    process.env.VK_DRIVER_FILES
+  )
+    return false
+  return !['/dev/dri', '/dev/nvidiactl', '/dev/dxg'].some((node) => fs.existsSync(node))
 }
 
 /** Runs a few matrix products, checks the first, and times them. Being compiled in does not mean that a provider works. */
 async function probe(provider: Provider): Promise<Probe> {
+  const failed = { provider, works: false, gigaflops: null, advice: ADVICE[provider] }
+  if (isHopeless(provider)) return failed
   const [weight, x] = ['weight', 'x'].map((name) => normal([SIZE, SIZE], SIZE ** -0.5, seeded(name)))
   try {
     const session = await Session.build(provider, (graph) => {
@@ -57,11 +77,27 @@ async function probe(provider: Provider): Promise<Probe> {
       spent += fastest
     }
     await session.close()
-    const isRight = row(first, 1).every((value, column) => Math.abs(value - dot(row(x!, 1), row(weight!, column))) < 2e-3)
-    if (!isRight) return { provider, works: false, gigaflops: null, advice: 'It gave wrong results. Update its driver.' }
+    const isRight = row(first, 1).every(
+      (value, column) => Math.abs(value - dot(row(x!, 1), row(weight!, column))) < 2e-3
+    )
+    if (!isRight) return { ...failed, advice: 'It gave wrong results. Update its driver.' }
     return { provider, works: true, gigaflops: (2 * PRODUCTS * SIZE ** 3) / fastest / 1e6, advice: null }
   } catch {
-    return { provider, works: false, gigaflops: null, advice: ADVICE[provider] }
+    return failed
+  }
+}
+
+/** Not every WebGPU device computes in half precision. */
+export async function hasHalfPrecision(provider: Provider): Promise<boolean> {
+  try {
+    const session = await Session.build(provider, (graph) => {
+      const x = cast(graph.input('x', [8, 8]), 'float16')
+      return { y: cast(matmul(x, x), 'float32') }
+    })
+    await session.run({ x: zeros(8, 8) }).finally(() => session.close())
+    return true
+  } catch {
+    return false
   }
 }
 
@@ -77,7 +113,8 @@ export async function chooseDevice(name = 'auto'): Promise<Device> {
   if (wanted === 'cpu') return { provider: 'cpu', reason: 'It was asked for.' }
   if (wanted !== 'auto') {
     const provider = offered().find((known) => known === wanted)
-    if (!provider) throw new Error(`There is no device "${name}" on this system. Choose from auto, ${offered().join(', ')}.`)
+    if (!provider)
+      throw new Error(`There is no device "${name}" on this system. Choose from auto, ${offered().join(', ')}.`)
     const { works, advice } = await probe(provider)
     if (!works) throw new Error(`${DEVICE_NAMES[provider]} does not work here. ${advice}`)
     return { provider, reason: 'It was asked for.' }
@@ -86,8 +123,12 @@ export async function chooseDevice(name = 'auto'): Promise<Device> {
   for (const provider of offered().filter((known) => known !== 'cpu')) {
     const { gigaflops } = await probe(provider)
     const ratio = gigaflops && gigaflops / (await probe('cpu')).gigaflops!
-    if (ratio && ratio > WORTHWHILE) return { provider, reason: `It ran a probe ${ratio.toFixed(1)} times as fast as the CPU.` }
-    passedOver.push(`${DEVICE_NAMES[provider]} ${ratio ? 'is no faster' : 'did not start'}`)
+    if (ratio && ratio > WORTHWHILE)
+      return { provider, reason: `It ran a probe ${ratio.toFixed(1)} times as fast as the CPU.` }
+    passedOver.push(`${DEVICE_NAMES[provider]} ${ratio ? 'is no faster' : 'is not available'}`)
   }
-  return { provider: 'cpu', reason: passedOver.length > 0 ? `${passedOver.join(', and ')}.` : 'This build has no GPU provider.' }
+  return {
+    provider: 'cpu',
+    reason: passedOver.length > 0 ? `${passedOver.join(', and ')}.` : 'This build has no GPU provider.'
+  }
 }

@@ -1,16 +1,15 @@
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
-import { range } from 'd3'
 import { cachePath, writeWhole } from '../cache.ts'
 import type { Parts } from './families/family.ts'
 import { Graph, type Value } from './graph.ts'
 import { inferenceParts } from './inference.ts'
-import { CALIBRATION_TEXT, int8Parts, observingParts } from './int8.ts'
+import { calibrate, int8Parts } from './int8.ts'
 import { toOnnx } from './onnx.ts'
 import { cast } from './ops.ts'
-import { type Sequence, type Target, toSequences } from './sequences.ts'
-import { type Feeds, type Provider, Session } from './session.ts'
-import { addTo, dot, indices, meanOf, row, type Tensor } from './tensor.ts'
+import { batchInputs, batchOf, type Sequence, type Target, toSequences } from './sequences.ts'
+import { type Provider, Session } from './session.ts'
+import { addTo, dot, meanOf, row, type Tensor } from './tensor.ts'
 import type { Transformer } from './transformer.ts'
 
 export const PRECISIONS = ['float32', 'float16', 'int8'] as const
@@ -30,18 +29,6 @@ export interface EncoderSettings {
 
 export function isOutOfMemory(error: unknown): boolean {
   return /out.?of.?memory|failed to allocate|bad_alloc|max(imum)? .*(buffer|binding) size/i.test(String(error))
-}
-
-/** Sequences of one length as a graph's inputs. */
-function feedsOf(transformer: Transformer, batch: Sequence[], rows: number[]): Feeds {
-  const ids = batch.flatMap((sequence) => sequence.ids)
-  const length = batch[0]!.ids.length
-  return {
-    words: transformer.wordVectors(ids),
-    positions: indices(ids.map((_, token) => token % length)),
-    layout: { data: new Uint8Array(ids.length), shape: [batch.length, length] },
-    rows: indices(rows)
-  }
 }
 
 /** The mean over the target's tokens in each layer, at mean 0 and variance 1, averaged over the layers. */
@@ -112,50 +99,41 @@ export class Encoder {
 
   async #run(batch: Sequence[]) {
     this.#session ??= await this.#load()
-    const wanted = batch.flatMap(({ ids, targets }, at) =>
-      targets.map(({ index, rows }) => ({ index, tokens: rows.map((token) => at * ids.length + token) }))
-    )
-    const rows = [...new Set(wanted.flatMap(({ tokens }) => tokens))]
-    const places = new Map(rows.map((token, place) => [token, place]))
-    const outputs = await this.#session.run(feedsOf(this.transformer, batch, rows))
+    const { feeds, targets } = batchOf(this.transformer, batch)
+    const outputs = await this.#session.run(feeds)
     const states = this.settings.layers.map((layer) => outputs[`layer${layer}`]!)
-    return wanted.map(({ index, tokens }) => ({ index, vector: pool(states, tokens.map((token) => places.get(token)!)) }))
+    return targets.map(({ index, rows }) => ({ index, vector: pool(states, rows) }))
   }
 
   #define(graph: Graph, parts: Parts, type: 'float32' | 'float16' = 'float32'): Record<string, Value> {
-    const words = cast(graph.input('words', ['tokens', this.width]), type)
-    const positions = graph.input('positions', ['tokens'], 'int32')
-    // Only its shape is read.
-    graph.input('layout', ['sequences', 'length'], 'uint8')
-    const rows = graph.input('rows', ['rows'], 'int32')
+    const { words, positions, rows } = batchInputs(graph, this.width)
     const { layers } = this.settings
-    const states = this.transformer.states(parts, words, positions, rows, layers)
+    const states = this.transformer.states(() => parts, cast(words, type), positions, rows, layers)
     return Object.fromEntries(states.map((state, index) => [`layer${layers[index]}`, cast(state, 'float32')]))
   }
 
   async #load(): Promise<Session> {
     const { precision } = this.settings
     if (precision !== 'int8') {
-      return Session.build(this.#provider, (graph) => this.#define(graph, inferenceParts(graph, this.transformer, precision), precision))
+      return Session.build(this.#provider, (graph) =>
+        this.#define(graph, inferenceParts(graph, this.transformer, precision), precision)
+      )
     }
     // Calibrating and rounding the weights takes seconds, so the result is kept.
     const file = cachePath('graphs', `${this.key}.onnx`)
     if (!fs.existsSync(file)) {
       const graph = new Graph()
-      writeWhole(file, toOnnx(graph, this.#define(graph, int8Parts(graph, this.transformer, await this.#calibrate()))))
+      writeWhole(
+        file,
+        toOnnx(
+          graph,
+          this.#define(
+            graph,
+            int8Parts(graph, this.transformer, await calibrate(this.transformer, this.settings.layers.at(-1)!))
+          )
+        )
+      )
     }
     return Session.load(file, 'cpu')
-  }
-
-  async #calibrate() {
-    const session = await Session.build('cpu', (graph) => {
-      const outputs = {}
-      this.#define(graph, observingParts(graph, this.transformer, outputs))
-      return outputs as Record<string, Value>
-    })
-    const [sequence] = toSequences(this.transformer, [{ text: CALIBRATION_TEXT, spans: [[0, 1]] }])
-    const calibration = await session.run(feedsOf(this.transformer, [sequence!], range(sequence!.ids.length)))
-    await session.close()
-    return calibration
   }
 }

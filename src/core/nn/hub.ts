@@ -27,7 +27,8 @@ export interface ModelFiles {
 export class EncoderUnavailable extends Error {}
 
 const isComplete = (folder: string) => FILES.every((file) => fs.existsSync(path.join(folder, file)))
-const authorisation = (): Record<string, string> => (process.env.HF_TOKEN ? { authorization: `Bearer ${process.env.HF_TOKEN}` } : {})
+const authorisation = (): Record<string, string> =>
+  process.env.HF_TOKEN ? { authorization: `Bearer ${process.env.HF_TOKEN}` } : {}
 const addressOf = (name: string, revision: string, file: string) =>
   `${(process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '')}/${name}/resolve/${revision}/${file}`
 
@@ -38,38 +39,38 @@ function standardCache(name: string): string {
 }
 
 /** The hub puts the commit and checksum on its own answer, not on that of the storage to which it redirects. */
-async function describe(name: string, url: string, job: Job, hops = 5): Promise<{ commit: string; checksum: string }> {
+async function describe(name: string, url: string, hops = 5): Promise<{ commit: string; checksum: string }> {
   const headers = { ...authorisation(), 'accept-encoding': 'identity' }
-  const response = await request(name, url, { method: 'HEAD', redirect: 'manual', headers, signal: job.signal })
+  const response = await request(name, url, { method: 'HEAD', redirect: 'manual', headers })
   const tag = response.headers.get('x-linked-etag') ?? (response.ok ? response.headers.get('etag') : null)
   const [commit, location] = [response.headers.get('x-repo-commit'), response.headers.get('location')]
   if (tag && commit && /^[0-9a-f]{40}$/.test(commit)) return { commit, checksum: tag.replace(/^W\/|"/g, '') }
-  if (location?.startsWith('/') && hops > 0) return describe(name, new URL(url).origin + location, job, hops - 1)
+  if (location?.startsWith('/') && hops > 0) return describe(name, new URL(url).origin + location, hops - 1)
   const cause = [401, 403].includes(response.status)
     ? 'it is gated, private or unknown. For a gated model, accept its terms on Hugging Face and set HF_TOKEN'
     : `the hub has no ${path.posix.basename(url)} for it (HTTP ${response.status})`
   throw new Error(`${name} could not be downloaded: ${cause}.`)
 }
 
-async function commitOf(name: string, reference: string, job: Job): Promise<string> {
+async function commitOf(name: string, reference: string): Promise<string> {
   if (/^[0-9a-f]{40}$/.test(reference)) return reference
   const own = cachePath('models', name, `${reference}.commit`)
   const known = [own, path.join(standardCache(name), 'refs', reference)].find((file) => fs.existsSync(file))
   if (known) return fs.readFileSync(known, 'utf8').trim()
-  const { commit } = await describe(name, addressOf(name, reference, 'config.json'), job)
+  const { commit } = await describe(name, addressOf(name, reference, 'config.json'))
   writeWhole(own, commit)
   return commit
 }
 
 async function fromHub(name: string, reference: string, job: Job): Promise<ModelFiles> {
-  const commit = await commitOf(name, reference, job)
+  const commit = await commitOf(name, reference)
   const standard = path.join(standardCache(name), 'snapshots', commit)
   const folder = isComplete(standard) ? standard : cachePath('models', name, commit)
   fs.mkdirSync(folder, { recursive: true })
   for (const file of FILES) {
     if (fs.existsSync(path.join(folder, file))) continue
     const url = addressOf(name, commit, file)
-    const { checksum } = await describe(name, url, job)
+    const { checksum } = await describe(name, url)
     await download({ name, url, checksum, headers: authorisation() }, path.join(folder, file), job)
   }
   return { source: `${name}@${commit}`, revision: `${name}@${commit}`, folder }
@@ -88,7 +89,6 @@ export async function findModel(model: string, job: Job): Promise<ModelFiles> {
   try {
     return await fromHub(name, reference ?? PINNED[name] ?? 'main', job)
   } catch (cause) {
-    job.signal.throwIfAborted()
     throw new EncoderUnavailable((cause as Error).message, { cause })
   }
 }

@@ -12,10 +12,14 @@ export function inferenceParts(graph: Graph, weights: Weights, type: 'float32' |
   return {
     table,
     linears: (names, x) => names.map((name) => linear(x, table(`${name}.weight`), table(`${name}.bias`))),
-    norm: (name, x, residual, epsilon) => layerNorm(add(x, residual), table(`${name}.weight`), table(`${name}.bias`), epsilon),
+    norm: (name, x, residual, epsilon) =>
+      layerNorm(add(x, residual), table(`${name}.weight`), table(`${name}.bias`), epsilon),
     attend(query, key, value, heads) {
       const inputs = [query, key, value].map(bySequence)
-      return reshape(graph.node('com.microsoft:MultiHeadAttention', inputs, inputs[0]!.shape, { num_heads: heads }), query.shape)
+      return reshape(
+        graph.node('com.microsoft:MultiHeadAttention', inputs, inputs[0]!.shape, { num_heads: heads }),
+        query.shape
+      )
     },
     drop: (x) => x
   }

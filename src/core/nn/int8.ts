@@ -3,10 +3,13 @@ import type { Parts, Weights } from './families/family.ts'
 import type { Graph, Value } from './graph.ts'
 import { inferenceParts } from './inference.ts'
 import { add, multiply, reduce, sqrt, subtract } from './ops.ts'
+import { batchInputs, batchOf, type Sequence, toSequences } from './sequences.ts'
+import { Session } from './session.ts'
 import { dot, row, scalar, type Tensor, vector } from './tensor.ts'
+import type { Transformer } from './transformer.ts'
 
 /** Ordinary text, on which the channels' usual sizes are measured. */
-export const CALIBRATION_TEXT = [
+const CALIBRATION_TEXT = [
   'The council voted on Tuesday to close two of the 14 libraries, although readers had asked it to wait.',
   '"I never thought that you would come back," she said, and put the kettle on.',
   'When the solution is heated, the crystals dissolve and its colour turns from blue to a pale green.',
@@ -23,7 +26,7 @@ const SMOOTHING = 0.6
 export type Calibration = Record<string, Tensor>
 
 /** Float32 parts that also put the calibration into `outputs`. */
-export function observingParts(graph: Graph, weights: Weights, outputs: Record<string, Value>): Parts {
+function observingParts(graph: Graph, weights: Weights, outputs: Record<string, Value>): Parts {
   const parts = inferenceParts(graph, weights, 'float32')
   return {
     ...parts,
@@ -35,6 +38,25 @@ export function observingParts(graph: Graph, weights: Weights, outputs: Record<s
       return parts.linears(names, x)
     }
   }
+}
+
+/** For the layers up to `last`. */
+export async function calibrate(transformer: Transformer, last: number): Promise<Calibration> {
+  const session = await Session.build('cpu', (graph) => {
+    const outputs: Record<string, Value> = {}
+    const [{ words, positions, rows }, parts] = [
+      batchInputs(graph, transformer.architecture.width),
+      observingParts(graph, transformer, outputs)
+    ]
+    transformer.states(() => parts, words, positions, rows, [last])
+    return outputs
+  })
+  const [{ ids }] = toSequences(transformer, [{ text: CALIBRATION_TEXT, spans: [[0, 1]] }]) as [Sequence]
+  const calibration = await session.run(
+    batchOf(transformer, [{ ids, targets: [{ index: 0, rows: [...ids.keys()] }] }]).feeds
+  )
+  await session.close()
+  return calibration
 }
 
 /** weight [out, in] · diag(factors) → [in, out], with a scale per output. */
@@ -61,21 +83,40 @@ export function int8Parts(graph: Graph, weights: Weights, calibration: Calibrati
       // A few channels are many times larger than the rest and would use up the 8 bits. They are centred and shrunk,
       // and the weights and bias take the inverse. GELU's output instead gets most of the range above zero.
       const mean = row(calibration[names[0]!]!, 0)
-      const factors = afterGelu ? undefined : row(calibration[names[0]!]!, 1).map((deviation) => (deviation + 1e-3) ** SMOOTHING)
-      const even = factors ? multiply(subtract(x, graph.constant(vector(mean))), graph.constant(vector(factors.map((factor) => 1 / factor)))) : x
+      const factors = afterGelu
+        ? undefined
+        : row(calibration[names[0]!]!, 1).map((deviation) => (deviation + 1e-3) ** SMOOTHING)
+      const even = factors
+        ? multiply(
+            subtract(x, graph.constant(vector(mean))),
+            graph.constant(vector(factors.map((factor) => 1 / factor)))
+          )
+        : x
       const zero = afterGelu ? 12 : 128
       const peak = reduce('Max', afterGelu ? even : graph.node('Abs', [even], even.shape))
       const scale = atLeast(multiply(peak, 1 / (255 - zero)), afterGelu ? 0.17 / zero : 1e-8)
       const perToken = graph.node('Squeeze', [scale, graph.integers([1])], [x.shape[0]!])
-      const zeros = graph.node('Expand', [byte(zero), graph.node('Shape', [perToken], [1], {}, 'int64')], perToken.shape)
+      const zeros = graph.node(
+        'Expand',
+        [byte(zero), graph.node('Shape', [perToken], [1], {}, 'int64')],
+        perToken.shape
+      )
       const bytes = graph.node('QuantizeLinear', [even, perToken, zeros], x.shape, { axis: 0 }, 'uint8')
 
       return names.map((name) => {
         const weight = weights.tensor(`${name}.weight`)
-        const bias = weights.tensor(`${name}.bias`).data.map((value, out) => (factors ? value + dot(row(weight, out), mean) : value))
+        const bias = weights
+          .tensor(`${name}.bias`)
+          .data.map((value, out) => (factors ? value + dot(row(weight, out), mean) : value))
         const { matrix, scales } = quantise(weight, factors)
         const inputs = [bytes, graph.constant(matrix), graph.constant(scalar(1)), graph.constant(scales), byte(zero)]
-        const product = graph.node('com.microsoft:MatMulIntegerToFloat', inputs, [x.shape[0]!, bias.length], {}, 'float32')
+        const product = graph.node(
+          'com.microsoft:MatMulIntegerToFloat',
+          inputs,
+          [x.shape[0]!, bias.length],
+          {},
+          'float32'
+        )
         return add(multiply(product, scale), graph.constant(vector(bias)))
       })
     }

@@ -17,8 +17,12 @@ export async function minimise(objective: Objective, start: Float32Array, steps:
       return weight
     })
     const last = history.at(-1)
-    scaleBy(direction, last ? last.curvature / dot(last.change, last.change) : 0.1 / Math.sqrt(dot(direction, direction) + 1e-12))
-    for (const { move, change, curvature } of history) addTo(direction, move, weights.pop()! - dot(change, direction) / curvature)
+    scaleBy(
+      direction,
+      last ? last.curvature / dot(last.change, last.change) : 0.1 / Math.sqrt(dot(direction, direction) + 1e-12)
+    )
+    for (const { move, change, curvature } of history)
+      addTo(direction, move, weights.pop()! - dot(change, direction) / curvature)
 
     const slope = dot(here.gradient, direction)
     if (slope > -1e-5 * (1 + Math.abs(here.loss))) break

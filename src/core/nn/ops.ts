@@ -44,7 +44,11 @@ export function multiply(a: Value, operand: Operand): Value {
 
 export function divide(a: Value, operand: Operand): Value {
   const [y, b] = elementwise('Div', a, operand)
-  return withRules(y, [a, (dy) => like(a, divide(dy, b))], [b, (dy) => divide(like(b, multiply(dy, y)), multiply(b, -1))])
+  return withRules(
+    y,
+    [a, (dy) => like(a, divide(dy, b))],
+    [b, (dy) => divide(like(b, multiply(dy, y)), multiply(b, -1))]
+  )
 }
 
 export function sqrt(x: Value): Value {

@@ -1,15 +1,19 @@
 // The safetensors format: the header's length in 8 bytes, a JSON header, then the tensors' bytes.
 import fs from 'node:fs'
 import { z } from 'zod'
-import { aligned, bytesOf, type Data, sizeOf, type Tensor, typeOf } from './tensor.ts'
+import { aligned, bytesOf, type Data, fromHalves, sizeOf, type Tensor, typeOf } from './tensor.ts'
 
 const MAX_HEADER_BYTES = 100e6
 
 const DTYPES = {
   F32: { bytes: 4, read: (buffer: ArrayBuffer) => new Float32Array(buffer) },
-  F16: { bytes: 2, read: (buffer: ArrayBuffer) => new Float32Array(new Float16Array(buffer)) },
+  F16: { bytes: 2, read: (buffer: ArrayBuffer) => fromHalves(new Uint8Array(buffer)) },
   // bfloat16 is the upper half of a float32.
-  BF16: { bytes: 2, read: (buffer: ArrayBuffer) => new Float32Array(Uint32Array.from(new Uint16Array(buffer), (half) => half << 16).buffer) },
+  BF16: {
+    bytes: 2,
+    read: (buffer: ArrayBuffer) =>
+      new Float32Array(Uint32Array.from(new Uint16Array(buffer), (half) => half << 16).buffer)
+  },
   I8: { bytes: 1, read: (buffer: ArrayBuffer) => new Float32Array(new Int8Array(buffer)) }
 }
 const WRITTEN: Record<string, keyof typeof DTYPES> = { float32: 'F32', float16: 'F16', int8: 'I8' }
@@ -36,7 +40,8 @@ export class Safetensors {
       this.metadata = z.record(z.string(), z.string()).parse(__metadata__ ?? {})
       this.#entries = new Map(Object.entries(z.record(z.string(), Entry).parse(entries)))
       this.#dataStart = 8 + length
-      if (this.#entries.values().some((entry) => this.#dataStart + entry.data_offsets[1] > size)) throw new Error('cut off')
+      if (this.#entries.values().some((entry) => this.#dataStart + entry.data_offsets[1] > size))
+        throw new Error('cut off')
     } catch (cause) {
       throw new Error(`${source} is damaged, or is not a safetensors file.`, { cause })
     }
@@ -68,7 +73,8 @@ export class Safetensors {
   tensor(name: string, start = 0, end?: number): Tensor {
     const entry = this.#entries.get(name)
     if (!entry) throw new Error(`${this.#source} has no tensor ${name}.`)
-    if (!Object.hasOwn(DTYPES, entry.dtype)) throw new Error(`${this.#source} holds ${name} as ${entry.dtype}, which is not supported.`)
+    if (!Object.hasOwn(DTYPES, entry.dtype))
+      throw new Error(`${this.#source} holds ${name} as ${entry.dtype}, which is not supported.`)
     const { bytes, read } = DTYPES[entry.dtype as keyof typeof DTYPES]
     const [[rows = 1, ...rest], [from, to]] = [entry.shape, entry.data_offsets]
     const [rowBytes, last] = [sizeOf(rest) * bytes, end ?? rows]
@@ -82,7 +88,10 @@ export class Safetensors {
   }
 }
 
-export function toSafetensors(tensors: Iterable<[string, Tensor<Data>]>, metadata: Record<string, string> = {}): Buffer {
+export function toSafetensors(
+  tensors: Iterable<[string, Tensor<Data>]>,
+  metadata: Record<string, string> = {}
+): Buffer {
   const header: Record<string, unknown> = { __metadata__: metadata }
   const chunks: Uint8Array[] = []
   let offset = 0

@@ -1,6 +1,8 @@
 import { bisector, range } from 'd3'
-import type { Transformer } from './transformer.ts'
+import type { Graph } from './graph.ts'
+import { indices } from './tensor.ts'
 import type { Token } from './tokenizer.ts'
+import type { Transformer } from './transformer.ts'
 
 /** Words in a text whose vector is wanted. Spans count code points. */
 export interface Target {
@@ -45,4 +47,32 @@ export function toSequences(transformer: Transformer, targets: readonly Target[]
     }
     return [...windows.values()]
   })
+}
+
+/** The inputs that `batchOf` feeds. */
+export function batchInputs(graph: Graph, width: number) {
+  // Only its shape is read.
+  graph.input('layout', ['sequences', 'length'], 'uint8')
+  return {
+    words: graph.input('words', ['tokens', width]),
+    positions: graph.input('positions', ['tokens'], 'int32'),
+    rows: graph.input('rows', ['rows'], 'int32')
+  }
+}
+
+/** Sequences of one length as feeds. Only the targets' tokens come out, and each target's `rows` are its places among them. */
+export function batchOf(transformer: Transformer, sequences: readonly Sequence[]) {
+  const [ids, length] = [sequences.flatMap((sequence) => sequence.ids), sequences[0]!.ids.length]
+  const places = new Map<number, number>()
+  const placeOf = (token: number) => places.get(token) ?? places.set(token, places.size).get(token)!
+  const targets = sequences.flatMap((sequence, at) =>
+    sequence.targets.map(({ index, rows }) => ({ index, rows: rows.map((row) => placeOf(at * length + row)) }))
+  )
+  const feeds = {
+    layout: { data: new Uint8Array(ids.length), shape: [sequences.length, length] },
+    words: transformer.wordVectors(ids),
+    positions: indices(ids.map((_, token) => token % length)),
+    rows: indices([...places.keys()])
+  }
+  return { feeds, targets }
 }

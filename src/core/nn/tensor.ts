@@ -25,7 +25,8 @@ export function typeOf(data: Data): ElementType {
 
 export const sizeOf = (shape: readonly number[]): number => shape.reduce((size, length) => size * length, 1)
 
-export const bytesOf = (data: ArrayBufferView): Uint8Array => new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+export const bytesOf = (data: ArrayBufferView): Uint8Array =>
+  new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
 
 /** A copy with a buffer of its own, since a typed array must start at a multiple of its element's size. */
 export const aligned = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer
@@ -34,7 +35,10 @@ export const zeros = (...shape: number[]): Tensor => ({ data: new Float32Array(s
 
 export const scalar = (value: number): Tensor => ({ data: Float32Array.of(value), shape: [] })
 
-export const vector = (values: ArrayLike<number>): Tensor => ({ data: new Float32Array(values), shape: [values.length] })
+export const vector = (values: ArrayLike<number>): Tensor => ({
+  data: new Float32Array(values),
+  shape: [values.length]
+})
 
 export function indices(values: ArrayLike<number>): Tensor<Int32Array> {
   return { data: new Int32Array(values), shape: [values.length] }
@@ -85,4 +89,26 @@ export function meanOf(rows: readonly Float32Array[]): Float32Array {
 
 export function toUnitLength(target: Float32Array): Float32Array {
   return scaleBy(target, 1 / Math.sqrt(dot(target, target) + 1e-12))
+}
+
+/** Hands out the same memory under each name, since fresh memory for a large batch costs as much as filling it. */
+export function reusedMatrices(): (name: string, rows: number, width: number) => Tensor {
+  const buffers = new Map<string, Float32Array>()
+  return (name, rows, width) => {
+    if ((buffers.get(name)?.length ?? -1) < rows * width)
+      buffers.set(name, new Float32Array(Math.ceil(1.2 * rows) * width))
+    return { data: buffers.get(name)!.subarray(0, rows * width), shape: [rows, width] }
+  }
+}
+
+let halves: Float32Array | undefined
+
+/** By table, which is many times faster than a Float16Array's own conversion. */
+export function fromHalves(bytes: Uint8Array): Float32Array {
+  const table = (halves ??= new Float32Array(
+    new Float16Array(Uint16Array.from({ length: 1 << 16 }, (_, bits) => bits).buffer)
+  ))
+  const values = new Float32Array(bytes.length / 2)
+  for (let i = 0; i < values.length; i++) values[i] = table[bytes[2 * i]! | (bytes[2 * i + 1]! << 8)]!
+  return values
 }

@@ -24,10 +24,15 @@ export class Tokenizer {
 
   constructor(definition: Definition) {
     // Without its special tokens the library reads "[SEP]" or "<s>" in a user's text as text.
-    this.#library = new Library({ ...definition, added_tokens: definition.added_tokens.filter((token) => !token.special) }, {})
+    this.#library = new Library(
+      { ...definition, added_tokens: definition.added_tokens.filter((token) => !token.special) },
+      {}
+    )
     const ids = new Map(definition.added_tokens.map(({ content, id }) => [content, id]))
-    const [open, close] = this.#library.post_processor?.post_process([], null, true).tokens.map((token) => ids.get(token)) ?? []
-    if (open === undefined || close === undefined) throw new Error('The tokenizer does not frame a text with special tokens.')
+    const [open, close] =
+      this.#library.post_processor?.post_process([], null, true).tokens.map((token) => ids.get(token)) ?? []
+    if (open === undefined || close === undefined)
+      throw new Error('The tokenizer does not frame a text with special tokens.')
     this.frame = [open, close]
     this.#prefix = definition.model.continuing_subword_prefix ?? ''
     // Byte-level BPE marks a word by the space before it, so the first word needs one too.

@@ -89,7 +89,10 @@ export class Trainer {
   async step(feeds: Feeds, rate: number): Promise<number> {
     const steps = this.#steps + 1
     const correction = (1 - BETA1) / (1 - BETA1 ** steps) / Math.sqrt((1 - BETA2) / (1 - BETA2 ** steps))
-    const results = await this.#session.runHeld({ ...feeds, rate: scalar(rate), correction: scalar(correction) }, this.#held)
+    const results = await this.#session.runHeld(
+      { ...feeds, rate: scalar(rate), correction: scalar(correction) },
+      this.#held
+    )
     for (const [name, previous] of Object.entries(this.#held)) {
       if (previous.location !== 'cpu') previous.dispose()
       this.#held[name] = results[`next:${name}`]!

@@ -26,13 +26,17 @@ export class Transformer implements Weights {
     const config = this.#json('config.json')
     const family = FAMILIES.get(config.model_type)
     if (!family) {
-      throw new Error(`${files.source} is a ${config.model_type} model. Supported are ${[...FAMILIES.keys()].join(', ')}.`)
+      throw new Error(
+        `${files.source} is a ${config.model_type} model. Supported are ${[...FAMILIES.keys()].join(', ')}.`
+      )
     }
     try {
       this.architecture = family(config)
     } catch (cause) {
       if (!(cause instanceof z.ZodError)) throw cause
-      throw new Error(`${files.source} has an unsupported ${cause.issues[0]!.path.join('.')} in its config.json.`, { cause })
+      throw new Error(`${files.source} has an unsupported ${cause.issues[0]!.path.join('.')} in its config.json.`, {
+        cause
+      })
     }
     this.#file = Safetensors.open(path.join(files.folder, 'model.safetensors'))
     this.#names = new Map(this.#file.names.map((name) => [this.architecture.plainName(name), name]))
@@ -57,15 +61,21 @@ export class Transformer implements Weights {
   }
 
   /** The states of the tokens `rows` after each of `layers`, which ascend. Later layers are never built. */
-  states(parts: Parts, words: Value, positions: Value, rows: Value, layers: readonly number[]): Value[] {
+  states(
+    partsOf: (layer: number) => Parts,
+    words: Value,
+    positions: Value,
+    rows: Value,
+    layers: readonly number[]
+  ): Value[] {
     const last = layers.at(-1)!
     const states: Value[] = []
-    let x = this.architecture.embed(parts, words, positions)
+    let x = this.architecture.embed(partsOf(0), words, positions)
     for (let number = 1; number < last; number++) {
-      x = this.architecture.layer(parts, number, x)
+      x = this.architecture.layer(partsOf(number), number, x)
       if (layers.includes(number)) states.push(gather(x, rows))
     }
-    return [...states, this.architecture.layer(parts, last, x, rows)]
+    return [...states, this.architecture.layer(partsOf(last), last, x, rows)]
   }
 
   #json(file: string) {

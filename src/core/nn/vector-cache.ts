@@ -4,7 +4,7 @@ import { cachePath } from '../cache.ts'
 import type { Job } from '../job.ts'
 import type { Encoder } from './encoder.ts'
 import type { Target } from './sequences.ts'
-import { aligned, bytesOf } from './tensor.ts'
+import { bytesOf, fromHalves } from './tensor.ts'
 
 /** An encoder's vectors, kept between runs and projects in half precision. Each batch is stored as it is made. */
 export class VectorCache {
@@ -49,7 +49,7 @@ export class VectorCache {
     const select = this.#database.prepare<[Buffer], Buffer>('SELECT vector FROM vectors WHERE key = ?').pluck()
     const read = (target: Target) => {
       const bytes = this.#guarded(() => select.get(keyOf(target)))
-      return bytes && new Float32Array(new Float16Array(aligned(bytes)))
+      return bytes && fromHalves(bytes)
     }
     const found = targets.map(read)
     const missing = targets.filter((_, index) => !found[index])
@@ -66,12 +66,15 @@ export class VectorCache {
     await this.encoder.close()
   }
 
-  #guarded<T>(use: () => T): T {
+  #guarded<T>(query: () => T): T {
     try {
-      return use()
+      return query()
     } catch (cause) {
       if (!(cause instanceof Database.SqliteError && /CORRUPT|NOTADB/.test(cause.code))) throw cause
-      throw new Error(`The cached vectors in ${this.#file} are damaged. Clear the cache or delete that file: no work is lost.`, { cause })
+      throw new Error(
+        `The cached vectors in ${this.#file} are damaged. Clear the cache or delete that file: no work is lost.`,
+        { cause }
+      )
     }
   }
 }

@@ -45,7 +45,10 @@ function knownRow(project: Project, item: NewItem, text: string): number | undef
     )
     .get(item.id)
   if (!known) return undefined
-  const targets = [{ ...known, spans: JSON.parse(known.spans) }, ...ofKind(readLog(project, 'item = ?', known.row), 'target')]
+  const targets = [
+    { ...known, spans: JSON.parse(known.spans) },
+    ...ofKind(readLog(project, 'item = ?', known.row), 'target')
+  ]
   const isSame = known.text === text && targets.some((target) => sameTarget(target, item))
   if (isSame && (item.gold.length === 0 || sameSenses(item.gold, JSON.parse(known.gold)))) return known.row
   throw new Error(
@@ -64,9 +67,17 @@ function documentFor(project: Project, { document: name, dataset, split, items }
   return known?.id ?? Number(insert.run(name, dataset, split ?? 'train').lastInsertRowid)
 }
 
-export function insertItem(project: Project, sentence: number, { id, spans, lemma, pos, gold, meta, place }: NewItem): number {
-  const insert = project.sql('INSERT INTO items (id, sentence, spans, lemma, pos, gold, meta, place) VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
-  return Number(insert.run(id, sentence, JSON.stringify(spans), lemma, pos, JSON.stringify(gold), meta, place).lastInsertRowid)
+export function insertItem(
+  project: Project,
+  sentence: number,
+  { id, spans, lemma, pos, gold, meta, place }: NewItem
+): number {
+  const insert = project.sql(
+    'INSERT INTO items (id, sentence, spans, lemma, pos, gold, meta, place) VALUES (?, ?, ?, ?, ?, ?, ?, ?)'
+  )
+  return Number(
+    insert.run(id, sentence, JSON.stringify(spans), lemma, pos, JSON.stringify(gold), meta, place).lastInsertRowid
+  )
 }
 
 export function addItems(project: Project, source: string, sentences: NewSentence[]): Added {
@@ -76,12 +87,16 @@ export function addItems(project: Project, source: string, sentences: NewSentenc
   // Per document and key: the sentences that it has, and how many of them this import has met as whole sentences.
   const stored = new Map<string, { ids: [id: number, text: string][]; met: number }>()
   const opened = new Set<number>()
-  const twinsOf = (document: number, key: number) => stored.get(`${document} ${key}`) ?? stored.set(`${document} ${key}`, { ids: [], met: 0 }).get(`${document} ${key}`)!
+  const twinsOf = (document: number, key: number) =>
+    stored.get(`${document} ${key}`) ?? stored.set(`${document} ${key}`, { ids: [], met: 0 }).get(`${document} ${key}`)!
 
   function sentenceFor(sentence: NewSentence, isNew: boolean): number {
     const [document, key, { text }] = [documentFor(project, sentence, isNew), sentenceKey(sentence.text), sentence]
     if (!opened.has(document)) {
-      const rows = project.sql<[number, string, number]>('SELECT id, text, key FROM sentences WHERE document = ? ORDER BY id').raw().all(document)
+      const rows = project
+        .sql<[number, string, number]>('SELECT id, text, key FROM sentences WHERE document = ? ORDER BY id')
+        .raw()
+        .all(document)
       for (const [id, own, ownKey] of rows) twinsOf(document, ownKey).ids.push([id, own])
       opened.add(document)
     }
@@ -90,7 +105,10 @@ export function addItems(project: Project, source: string, sentences: NewSentenc
     if (found?.[1] === text) return found[0]
     if (isNew && keys.has(key)) added.duplicates++
     keys.add(key)
-    const id = Number(project.sql('INSERT INTO sentences (document, text, key) VALUES (?, ?, ?)').run(document, text, key).lastInsertRowid)
+    const id = Number(
+      project.sql('INSERT INTO sentences (document, text, key) VALUES (?, ?, ?)').run(document, text, key)
+        .lastInsertRowid
+    )
     twins.ids.push([id, text])
     return id
   }

@@ -66,7 +66,9 @@ export function openFile(file: string): Database.Database {
     if (database.pragma('application_id', { simple: true }) !== APPLICATION_ID) throw foreign
     const version = database.pragma('user_version', { simple: true }) as number
     if (version > FORMAT_VERSION) {
-      throw new NewerFormat(`${file} was made by a newer Troponym (format ${version}; this one reads ${FORMAT_VERSION}). Update Troponym to open it.`)
+      throw new NewerFormat(
+        `${file} was made by a newer Troponym (format ${version}; this one reads ${FORMAT_VERSION}). Update Troponym to open it.`
+      )
     }
     return configure(database)
   } catch (error) {

@@ -57,30 +57,49 @@ function posOf(lexicon: Lexicon, item: SourceItem, lemma: string, wanted: readon
 }
 
 /** The item with its lemma, spans and gold in their stored form, or the reason to skip it. */
-export function checkedItem(lexicon: Lexicon, text: string, item: SourceItem, narrowing: Narrowing): (Target & { gold: string[] }) | string {
-    if (text.length > LIMITS.sentenceCharacters) throw new Error(`the sentence is longer than ${LIMITS.sentenceCharacters.toLocaleString('en')} characters.`)
-    const lemma = normalLemma(item.lemma)
-    const entry: Entry = { lemma, pos: posOf(lexicon, item, lemma, narrowing.pos) }
-    if (!narrowing.pos.includes(entry.pos)) return `${entry.pos === 'other' ? 'other parts of speech' : `${entry.pos}s`}, which were not asked for`
-    if (narrowing.lemma && lemma !== normalLemma(narrowing.lemma)) return 'other lemmas'
-    const gold = item.gold.map((label) => resolveLabel(lexicon, entry, label)).map((sense) => (typeof sense === 'string' ? sense : sense.id))
-    return { ...entry, spans: checkedSpans(text, item.spans), gold: [...new Set(gold)] }
+export function checkedItem(
+  lexicon: Lexicon,
+  text: string,
+  item: SourceItem,
+  narrowing: Narrowing
+): (Target & { gold: string[] }) | string {
+  if (text.length > LIMITS.sentenceCharacters)
+    throw new Error(`the sentence is longer than ${LIMITS.sentenceCharacters.toLocaleString('en')} characters.`)
+  const lemma = normalLemma(item.lemma)
+  const entry: Entry = { lemma, pos: posOf(lexicon, item, lemma, narrowing.pos) }
+  if (!narrowing.pos.includes(entry.pos))
+    return `${entry.pos === 'other' ? 'other parts of speech' : `${entry.pos}s`}, which were not asked for`
+  if (narrowing.lemma && lemma !== normalLemma(narrowing.lemma)) return 'other lemmas'
+  const gold = item.gold
+    .map((label) => resolveLabel(lexicon, entry, label))
+    .map((sense) => (typeof sense === 'string' ? sense : sense.id))
+  return { ...entry, spans: checkedSpans(text, item.spans), gold: [...new Set(gold)] }
 }
 
-export const tally = (counts: Record<string, number>) => (name: string, count = 1) => {
-  if (count > 0) counts[name] = (counts[name] ?? 0) + count
-}
+export const tally =
+  (counts: Record<string, number>) =>
+  (name: string, count = 1) => {
+    if (count > 0) counts[name] = (counts[name] ?? 0) + count
+  }
 
 const UNREADABLE = 'rows that could not be read'
 const REPORTED_ROWS = 100
 
 function refusal([first, ...others]: string[]): Error {
   const shown = [first, ...others.slice(0, 4)].join(' ')
-  const more = others.length > 4 ? ` ${others.length + 1 < REPORTED_ROWS ? others.length - 4 : 'Many'} more rows cannot be read.` : ''
+  const more =
+    others.length > 4
+      ? ` ${others.length + 1 < REPORTED_ROWS ? others.length - 4 : 'Many'} more rows cannot be read.`
+      : ''
   return new Error(`${shown}${more} Nothing was imported.`)
 }
 
-export async function importSources(project: Project, sources: Source[], options: ImportOptions, job: Job): Promise<ImportReport> {
+export async function importSources(
+  project: Project,
+  sources: Source[],
+  options: ImportOptions,
+  job: Job
+): Promise<ImportReport> {
   const { lexicon } = project
   const { prefix = '' } = options
   const [reasons, notes]: Record<string, number>[] = [{}, {}]
@@ -123,9 +142,13 @@ export async function importSources(project: Project, sources: Source[], options
       const split = options.split ?? sentence.split ?? source.split
       const document = prefix + (sentence.document ?? `s-${digest(sentence.text, split ?? 'train')}`)
       const items = sentence.items.flatMap((item) => readRow(item.place, reading, () => stage(sentence, item)).flat())
-      if ((count += items.length) > LIMITS.itemsPerImport) throw new Error(`One import takes ${LIMITS.itemsPerImport.toLocaleString('en')} items at most. Import in parts.`)
+      if ((count += items.length) > LIMITS.itemsPerImport)
+        throw new Error(
+          `One import takes ${LIMITS.itemsPerImport.toLocaleString('en')} items at most. Import in parts.`
+        )
       const isWhole = Boolean(sentence.isWhole && sentence.document)
-      if (items.length > 0 || isWhole) staged.push({ text: sentence.text, document, dataset: sentence.dataset ?? source.name, split, isWhole, items })
+      if (items.length > 0 || isWhole)
+        staged.push({ text: sentence.text, document, dataset: sentence.dataset ?? source.name, split, isWhole, items })
       await job.progress(`Reading ${source.name}`, count)
     }
     if (unreadable.length > 0 && !options.skipUnreadable) throw refusal(unreadable)
@@ -139,9 +162,19 @@ export async function importSources(project: Project, sources: Source[], options
   skip('already in the project', added.known)
   note('sentences that stand more than once in the project', added.duplicates)
   note('judgements brought in', added.entries)
-  note('with a lemma that the lexicon lacks', added.items.filter((item) => lexicon.candidates(item).length === 0).length)
+  note(
+    'with a lemma that the lexicon lacks',
+    added.items.filter((item) => lexicon.candidates(item).length === 0).length
+  )
   const unresolved = added.items.filter((item) => resolvedGold(lexicon, item, item.gold).unresolved.length > 0).length
-  return { added: added.items.length, skipped: Object.values(reasons!).reduce((a, b) => a + b, 0), unresolved, reasons: reasons!, notes: notes!, unreadable }
+  return {
+    added: added.items.length,
+    skipped: Object.values(reasons!).reduce((a, b) => a + b, 0),
+    unresolved,
+    reasons: reasons!,
+    notes: notes!,
+    unreadable
+  }
 }
 
 /** Adds a target to the sentence of another item, and gives its row. */
@@ -150,5 +183,9 @@ export function addTarget(project: Project, beside: number, target: Target): num
   const { text, place } = textOf(project, item)
   const checked = checkedTarget(project, text, target)
   const id = contentId(item.document.name, text, checked)
-  return project.write(() => findRow(project, id) ?? insertItem(project, item.sentence, { ...checked, id, place, gold: [], meta: '{}', log: [] }))
+  return project.write(
+    () =>
+      findRow(project, id) ??
+      insertItem(project, item.sentence, { ...checked, id, place, gold: [], meta: '{}', log: [] })
+  )
 }

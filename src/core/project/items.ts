@@ -61,18 +61,44 @@ export function withLog(item: Item, log: readonly Logged[], rule: Rule, lexicon:
   const applies = ({ senses, flag, time }: Judgement) =>
     senses.every((sense) => candidates.has(sense)) && !(flag === 'wrong-lemma' && target && time <= target.time)
   const judgements = currentJudgements(log).filter(applies)
-  const fields = [...Map.groupBy(ofKind(live, 'field'), ({ name }) => name)].map(([name, entries]) => [name, latest(entries, log)?.value ?? ''])
+  const fields = [...Map.groupBy(ofKind(live, 'field'), ({ name }) => name)].map(([name, entries]) => [
+    name,
+    latest(entries, log)?.value ?? ''
+  ])
   const meta = fields.length > 0 ? { ...item.importedMeta, ...Object.fromEntries(fields) } : item.importedMeta
   const blindTag = settle(gold, currentJudgements(log, isIndependent).filter(applies), rule).tag
-  return { ...item, lemma, pos, gold, spans: target?.spans, meta, log, judgements, blindTag, ...settle(gold, judgements, rule) }
+  return {
+    ...item,
+    lemma,
+    pos,
+    gold,
+    spans: target?.spans,
+    meta,
+    log,
+    judgements,
+    blindTag,
+    ...settle(gold, judgements, rule)
+  }
 }
 
 export function resolvedGold(lexicon: Lexicon, entry: Entry, written: readonly string[]): Imported {
-  const gold = lexicon.candidates(entry).map(({ id }) => id).filter((id) => written.includes(id))
+  const gold = lexicon
+    .candidates(entry)
+    .map(({ id }) => id)
+    .filter((id) => written.includes(id))
   return { lemma: entry.lemma, pos: entry.pos, gold, unresolved: written.filter((id) => !gold.includes(id)) }
 }
 
-type Row = [row: number, sentence: number, key: number, document: number, lemma: string, pos: Pos, gold: string, meta: string]
+type Row = [
+  row: number,
+  sentence: number,
+  key: number,
+  document: number,
+  lemma: string,
+  pos: Pos,
+  gold: string,
+  meta: string
+]
 
 export class Items {
   /** In the order of their rows, which count from 1 without gaps. */
@@ -107,8 +133,15 @@ export class Items {
 
   /** The lists of `byEntry` as they were. Those that have not changed since are the very same lists. */
   asOf({ lastItem, logPosition, rule }: Moment): Map<string, readonly Item[]> {
-    const then = (item: Item) => withLog(item, item.log.filter(({ position }) => position <= logPosition), rule, this.lexicon)
-    const differs = (item: Item) => item.log.length > 0 && (item.log.at(-1)!.position > logPosition || rule !== this.#rule)
+    const then = (item: Item) =>
+      withLog(
+        item,
+        item.log.filter(({ position }) => position <= logPosition),
+        rule,
+        this.lexicon
+      )
+    const differs = (item: Item) =>
+      item.log.length > 0 && (item.log.at(-1)!.position > logPosition || rule !== this.#rule)
     const lists = new Map(this.byEntry)
     const changed = this.all.filter((item) => item.row > lastItem || differs(item))
     regroup(lists, changed, changed.filter(({ row }) => row <= lastItem).map(then))
@@ -123,7 +156,11 @@ export class Items {
     const logs = [...Map.groupBy(entries, ({ item }) => this.at(item))]
     const changed = logs.map(([item, own]) => withLog(item, [...item.log, ...own], this.#rule, this.lexicon))
     for (const item of changed) this.all[item.row - 1] = item
-    regroup(this.byEntry, logs.map(([item]) => item), changed)
+    regroup(
+      this.byEntry,
+      logs.map(([item]) => item),
+      changed
+    )
     this.#logPosition = entries.at(-1)?.position ?? this.#logPosition
   }
 
@@ -131,7 +168,9 @@ export class Items {
     const known = this.all.length
     const last = this.#project.sql<number | null>('SELECT max(row) FROM items').pluck().get() ?? 0
     if (last === known) return []
-    for (const document of this.#project.sql<Document>('SELECT * FROM documents WHERE id > ?').all(this.documents.size)) {
+    for (const document of this.#project
+      .sql<Document>('SELECT * FROM documents WHERE id > ?')
+      .all(this.documents.size)) {
       this.documents.set(document.id, document)
     }
     const audited = new Set(this.#project.sql<number>('SELECT value FROM audits, json_each(items)').pluck().all())
@@ -140,16 +179,32 @@ export class Items {
       SELECT row, sentence, key, document, lemma, pos, gold, meta
       FROM items JOIN sentences ON sentences.id = sentence WHERE row > ? AND row <= ? ORDER BY row`)
     for (let start = known; start < last; start += 20_000) {
-      for (const [row, sentence, sentenceKey, document, lemma, pos, written, json] of select.raw().all(start, Math.min(start + 20_000, last))) {
+      for (const [row, sentence, sentenceKey, document, lemma, pos, written, json] of select
+        .raw()
+        .all(start, Math.min(start + 20_000, last))) {
         const key = `${lemma}\t${pos}\t${written}`
         if (!golds.has(key)) golds.set(key, resolvedGold(this.lexicon, { lemma, pos }, JSON.parse(written)))
         if (!metas.has(json)) metas.set(json, JSON.parse(json))
         const [imported, meta] = [golds.get(key)!, metas.get(json)!]
         const { gold } = imported
         this.all.push({
-          row, sentence, sentenceKey, document: this.documents.get(document)!, imported, lemma: imported.lemma, pos: imported.pos,
-          gold, spans: undefined, meta, importedMeta: meta, log: NONE, judgements: NONE, tag: gold, blindTag: gold,
-          status: gold.length > 0 ? 'gold' : 'untagged', isAudited: audited.has(row)
+          row,
+          sentence,
+          sentenceKey,
+          document: this.documents.get(document)!,
+          imported,
+          lemma: imported.lemma,
+          pos: imported.pos,
+          gold,
+          spans: undefined,
+          meta,
+          importedMeta: meta,
+          log: NONE,
+          judgements: NONE,
+          tag: gold,
+          blindTag: gold,
+          status: gold.length > 0 ? 'gold' : 'untagged',
+          isAudited: audited.has(row)
         })
       }
     }
@@ -161,7 +216,11 @@ function regroup(lists: Map<string, readonly Item[]>, leaving: Item[], coming: I
   const [gone, come] = [new Set(leaving), Map.groupBy(coming, entryKey)]
   for (const key of new Set([...leaving.map(entryKey), ...come.keys()])) {
     const list = [...(lists.get(key) ?? []).filter((item) => !gone.has(item)), ...(come.get(key) ?? [])]
-    if (list.length > 0) lists.set(key, list.toSorted((a, b) => a.row - b.row))
+    if (list.length > 0)
+      lists.set(
+        key,
+        list.toSorted((a, b) => a.row - b.row)
+      )
     else lists.delete(key)
   }
 }

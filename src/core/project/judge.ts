@@ -18,7 +18,11 @@ export function parseFlag(name: string): Flag {
 }
 
 /** By item row. Senses may be written in any way that an import reads. All are recorded, as one action, or none. */
-export function judge(project: Project, annotator: string, verdicts: Iterable<[row: number, verdict: Partial<Verdict>]>): number {
+export function judge(
+  project: Project,
+  annotator: string,
+  verdicts: Iterable<[row: number, verdict: Partial<Verdict>]>
+): number {
   const items = project.items()
   const changes = new Map<number, Change>()
   const all = [...verdicts]
@@ -38,7 +42,8 @@ export function judge(project: Project, annotator: string, verdicts: Iterable<[r
 
 export function checkedTarget(project: Project, text: string, target: Target): Target {
   const entry = { lemma: normalLemma(target.lemma), pos: target.pos }
-  if (project.lexicon.candidates(entry).length === 0) throw new Error(`The lexicon has no ${entry.pos} "${spaced(entry.lemma)}".`)
+  if (project.lexicon.candidates(entry).length === 0)
+    throw new Error(`The lexicon has no ${entry.pos} "${spaced(entry.lemma)}".`)
   return { ...entry, spans: checkedSpans(text, target.spans) }
 }
 
@@ -53,6 +58,10 @@ export function setField(project: Project, annotator: string, rows: number[], fi
   if (!name) throw new Error('The field needs a name.')
   project.write(() => {
     project.set('fields', [...new Set([...project.setting('fields'), name])])
-    record(project, annotator, new Map(rows.map((row) => [items.at(row).row, { kind: 'field', name, value: value.trim() }])))
+    record(
+      project,
+      annotator,
+      new Map(rows.map((row) => [items.at(row).row, { kind: 'field', name, value: value.trim() }]))
+    )
   })
 }

@@ -22,17 +22,28 @@ export function readLog(project: Project, where: 'position > ?' | 'item = ?' | '
     .map(({ change, ...stamp }) => ({ ...(JSON.parse(change) as Change), ...stamp }))
 }
 
-function append(project: Project, { kind, annotator, source, reverses }: Action, entries: (LogEntry & { item: number })[]): void {
+function append(
+  project: Project,
+  { kind, annotator, source, reverses }: Action,
+  entries: (LogEntry & { item: number })[]
+): void {
   const { lastInsertRowid: action } = project
     .sql('INSERT INTO actions (kind, annotator, time, source, reverses) VALUES (?, ?, ?, ?, ?)')
     .run(kind, annotator, new Date().toISOString(), source, reverses)
-  const insert = project.sql('INSERT INTO log (id, supersedes, action, item, annotator, time, change) VALUES (?, ?, ?, ?, ?, ?, ?)')
+  const insert = project.sql(
+    'INSERT INTO log (id, supersedes, action, item, annotator, time, change) VALUES (?, ?, ?, ?, ?, ?, ?)'
+  )
   for (const { id, supersedes, item, annotator: author, time, ...change } of entries) {
     insert.run(id, supersedes, action, item, author, time, JSON.stringify(change))
   }
 }
 
-const stamp = (annotator: string, supersedes: string | null): Stamp => ({ id: randomUUID(), supersedes, annotator, time: new Date().toISOString() })
+const stamp = (annotator: string, supersedes: string | null): Stamp => ({
+  id: randomUUID(),
+  supersedes,
+  annotator,
+  time: new Date().toISOString()
+})
 
 /** A judgement takes the place of its annotator's last. A target or a field takes the place of anyone's. */
 function isRival(entry: LogEntry, change: Change, annotator: string): boolean {
@@ -47,7 +58,10 @@ export function record(project: Project, annotator: string, changes: Map<number,
   project.write(() => {
     const entries = [...changes].map(([item, change]) => {
       const log = readLog(project, 'item = ?', item)
-      const previous = latest(standing(log).filter((entry) => isRival(entry, change, annotator)), log)
+      const previous = latest(
+        standing(log).filter((entry) => isRival(entry, change, annotator)),
+        log
+      )
       return { item, ...stamp(annotator, previous?.id ?? null), ...change }
     })
     append(project, { kind: 'edit', annotator }, entries)
@@ -97,7 +111,8 @@ export function mergeEntries(project: Project, source: string, entries: (LogEntr
   return project.write(() => {
     const distinct = new Map(entries.map((entry) => [entry.id, entry]))
     const fresh = [...distinct.values()].filter(({ id }) => !project.sql('SELECT 1 FROM log WHERE id = ?').get(id))
-    for (const [annotator, own] of Map.groupBy(fresh, (entry) => entry.annotator)) append(project, { kind: 'merge', annotator, source }, own)
+    for (const [annotator, own] of Map.groupBy(fresh, (entry) => entry.annotator))
+      append(project, { kind: 'merge', annotator, source }, own)
     return fresh.length
   })
 }
@@ -105,7 +120,8 @@ export function mergeEntries(project: Project, source: string, entries: (LogEntr
 /** The batch's action, then each action that reversed the one before. */
 function chainOf(project: Project, batch: number): number[] {
   const chain = [batch]
-  for (const action of chain) chain.push(...project.sql<number>('SELECT id FROM actions WHERE reverses = ?').pluck().all(action))
+  for (const action of chain)
+    chain.push(...project.sql<number>('SELECT id FROM actions WHERE reverses = ?').pluck().all(action))
   return chain
 }
 

@@ -1,7 +1,15 @@
 // The lexicon that lives in the project file: the user's own, or the senses that they added to WordNet.
 import { randomUUID } from 'node:crypto'
 import type Database from 'better-sqlite3'
-import { type Entry, entryKey, type Lexicon, normalLemma, type Relation, type Sense, type Synset } from '../lexicon/lexicon.ts'
+import {
+  type Entry,
+  entryKey,
+  type Lexicon,
+  normalLemma,
+  type Relation,
+  type Sense,
+  type Synset
+} from '../lexicon/lexicon.ts'
 import { englishBaseForms } from '../lexicon/morphy.ts'
 import { wordnet } from '../lexicon/wordnet.ts'
 import type { Project } from './project.ts'
@@ -20,7 +28,11 @@ export interface AddedSense extends Entry {
   hypernym: string | null
 }
 
-function insert(database: Database.Database, { synsets, senses }: Pick<LexiconContents, 'synsets' | 'senses'>, isAdded: boolean) {
+function insert(
+  database: Database.Database,
+  { synsets, senses }: Pick<LexiconContents, 'synsets' | 'senses'>,
+  isAdded: boolean
+) {
   const [synset, sense, relation] = [
     'INSERT INTO synsets VALUES (?, ?, ?, ?, ?, ?)',
     'INSERT INTO senses VALUES (?, ?, ?, ?, ?, ?, ?)',
@@ -28,9 +40,11 @@ function insert(database: Database.Database, { synsets, senses }: Pick<LexiconCo
   ].map((source) => database.prepare(source))
   for (const { id, pos, lemmas, definition, examples, file, relations } of synsets) {
     synset!.run(id, pos, JSON.stringify(lemmas), definition, JSON.stringify(examples), file)
-    for (const link of relations) relation!.run(id, link.type, link.synset, link.lemmas ? JSON.stringify(link.lemmas) : null)
+    for (const link of relations)
+      relation!.run(id, link.type, link.synset, link.lemmas ? JSON.stringify(link.lemmas) : null)
   }
-  for (const one of senses) sense!.run(one.id, one.lemma, one.pos, one.number, one.synset, JSON.stringify(one.frames), Number(isAdded))
+  for (const one of senses)
+    sense!.run(one.id, one.lemma, one.pos, one.number, one.synset, JSON.stringify(one.frames), Number(isAdded))
 }
 
 export function storeLexicon(database: Database.Database, contents: LexiconContents): void {
@@ -53,7 +67,15 @@ export function addSense(project: Project, added: Omit<AddedSense, 'id'> & { id?
   if (hypernym && parent?.pos !== pos) throw new Error(`The hypernym ${hypernym} is not among the lexicon's ${pos}s.`)
   project.revise(() => {
     const relations = parent ? [{ type: 'hypernym', synset: parent.id }] : []
-    const synset = { id, pos, lemmas: [lemma], definition: definition.trim(), examples, file: parent?.file ?? null, relations }
+    const synset = {
+      id,
+      pos,
+      lemmas: [lemma],
+      definition: definition.trim(),
+      examples,
+      file: parent?.file ?? null,
+      relations
+    }
     const number = lexicon.candidates({ lemma, pos }).length + 1
     insert(project.database, { synsets: [synset], senses: [{ id, lemma, pos, number, synset: id, frames: [] }] }, true)
     if (parent) project.sql("INSERT INTO relations VALUES (?, 'hyponym', ?, NULL)").run(parent.id, id)
@@ -66,22 +88,33 @@ export function copyLexicon(from: Project, to: Project): void {
   to.revise(() => {
     to.set('lexicon', from.setting('lexicon'))
     for (const table of ['synsets', 'senses', 'relations', 'forms']) {
-      for (const row of from.sql<unknown[]>(`SELECT * FROM ${table}`).raw().iterate()) to.sql(`INSERT INTO ${table} VALUES (${row.map(() => '?')})`).run(row)
+      for (const row of from.sql<unknown[]>(`SELECT * FROM ${table}`).raw().iterate())
+        to.sql(`INSERT INTO ${table} VALUES (${row.map(() => '?')})`).run(row)
     }
   })
 }
 
 export function addedSenses(project: Project): AddedSense[] {
   const { lexicon } = project
-  const rows = project.sql<Entry & { id: string }>('SELECT id, lemma, pos FROM senses WHERE is_added ORDER BY rowid').all()
+  const rows = project
+    .sql<Entry & { id: string }>('SELECT id, lemma, pos FROM senses WHERE is_added ORDER BY rowid')
+    .all()
   return rows.map((sense) => {
     const { definition, examples, relations } = lexicon.synset(sense.id)!
-    return { ...sense, definition, examples, hypernym: relations.find(({ type }) => type === 'hypernym')?.synset ?? null }
+    return {
+      ...sense,
+      definition,
+      examples,
+      hypernym: relations.find(({ type }) => type === 'hypernym')?.synset ?? null
+    }
   })
 }
 
 /** Misses are not remembered: a stream of text would bring them without end. */
-function remembered<Key, T>(keyOf: (key: Key) => string, find: (key: Key) => T | undefined): (key: Key) => T | undefined {
+function remembered<Key, T>(
+  keyOf: (key: Key) => string,
+  find: (key: Key) => T | undefined
+): (key: Key) => T | undefined {
   const found = new Map<string, T>()
   return (key) => {
     const value = found.get(keyOf(key)) ?? find(key)
@@ -95,20 +128,37 @@ export function projectLexicon(project: Project): Lexicon {
   if (!own && !project.sql('SELECT 1 FROM senses').get()) return wordnet
   const base = own ? undefined : wordnet
   const { name, version, language } = own ?? wordnet
-  const column = (source: string, ...values: string[]) => project.sql<string>(source).pluck().all(...values)
+  const column = (source: string, ...values: string[]) =>
+    project
+      .sql<string>(source)
+      .pluck()
+      .all(...values)
 
   const candidates = remembered(entryKey, ({ lemma, pos }: Entry) => {
     const rows = project
-      .sql<Omit<Sense, 'frames'> & { frames: string }>('SELECT id, lemma, pos, number, synset, frames FROM senses WHERE lemma = ? AND pos = ? ORDER BY number')
+      .sql<Omit<Sense, 'frames'> & { frames: string }>(
+        'SELECT id, lemma, pos, number, synset, frames FROM senses WHERE lemma = ? AND pos = ? ORDER BY number'
+      )
       .all(lemma, pos)
-    const all = [...(base?.candidates({ lemma, pos }) ?? []), ...rows.map((row): Sense => ({ ...row, frames: JSON.parse(row.frames) }))]
+    const all = [
+      ...(base?.candidates({ lemma, pos }) ?? []),
+      ...rows.map((row): Sense => ({ ...row, frames: JSON.parse(row.frames) }))
+    ]
     return all.length > 0 ? all : undefined
   })
   const synset = remembered(String, (id: string): Synset | undefined => {
-    const row = project.sql<Omit<Synset, 'lemmas' | 'examples' | 'relations'> & Record<'lemmas' | 'examples', string>>('SELECT * FROM synsets WHERE id = ?').get(id)
-    const found = row ? { ...row, lemmas: JSON.parse(row.lemmas), examples: JSON.parse(row.examples), relations: [] } : base?.synset(id)
+    const row = project
+      .sql<Omit<Synset, 'lemmas' | 'examples' | 'relations'> & Record<'lemmas' | 'examples', string>>(
+        'SELECT * FROM synsets WHERE id = ?'
+      )
+      .get(id)
+    const found = row
+      ? { ...row, lemmas: JSON.parse(row.lemmas), examples: JSON.parse(row.examples), relations: [] }
+      : base?.synset(id)
     const links = project
-      .sql<{ type: string; synset: string; lemmas: string | null }>('SELECT type, target AS synset, lemmas FROM relations WHERE source = ?')
+      .sql<{ type: string; synset: string; lemmas: string | null }>(
+        'SELECT type, target AS synset, lemmas FROM relations WHERE source = ?'
+      )
       .all(id)
       .map(({ lemmas, ...link }): Relation => (lemmas ? { ...link, lemmas: JSON.parse(lemmas) } : link))
     return found && { ...found, relations: [...found.relations, ...links] }
@@ -122,7 +172,9 @@ export function projectLexicon(project: Project): Lexicon {
     name,
     version,
     language,
-    lemmas: (pos) => [...new Set([...(base?.lemmas(pos) ?? []), ...column('SELECT DISTINCT lemma FROM senses WHERE pos = ?', pos)])],
+    lemmas: (pos) => [
+      ...new Set([...(base?.lemmas(pos) ?? []), ...column('SELECT DISTINCT lemma FROM senses WHERE pos = ?', pos)])
+    ],
     candidates: ({ lemma, pos }) => candidates({ lemma, pos }) ?? [],
     sense,
     synset,

@@ -18,7 +18,9 @@ const NONE: readonly string[] = []
 
 function loadBlock(project: Project, id: number, takesAll: boolean): Loaded {
   const row = project
-    .sql<Entry & { senses: string; items: Buffer; probabilities: Buffer }>('SELECT lemma, pos, senses, items, probabilities FROM predictions WHERE id = ?')
+    .sql<Entry & { senses: string; items: Buffer; probabilities: Buffer }>(
+      'SELECT lemma, pos, senses, items, probabilities FROM predictions WHERE id = ?'
+    )
     .get(id)!
   const senses: string[] = JSON.parse(row.senses)
   const [items, probabilities] = [new Int32Array(aligned(row.items)), new Float32Array(aligned(row.probabilities))]
@@ -46,7 +48,10 @@ export class Predictions {
     this.#blockOf = Array.from({ length: round.moment.lastItem + 1 })
     this.#placeOf = new Int32Array(round.moment.lastItem + 1)
     const kin = others.findLast((other) => other.round.training === round.training)
-    for (const id of project.sql<number>('SELECT predictions FROM round_predictions WHERE round = ?').pluck().all(round.id)) {
+    for (const id of project
+      .sql<number>('SELECT predictions FROM round_predictions WHERE round = ?')
+      .pluck()
+      .all(round.id)) {
       const block = kin?.blocks.get(id) ?? loadBlock(project, id, round.kind === 'answers')
       this.blocks.set(id, block)
       block.items.forEach((row, place) => {

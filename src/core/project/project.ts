@@ -15,15 +15,24 @@ export interface Settings {
   revision: number
   /** The user's own categories, in the order of their making. */
   fields: string[]
-  /** Per annotator and queue, the item that was last shown. */
-  places: Record<string, number>
+  /** Per annotator and queue, the item that was last shown and the few after it. */
+  places: Record<string, number[]>
   /** Set in a colleague's task file, where every judgement is blind. */
   task: { annotator: string; from: string } | null
   /** Per colleague, the rows that they were given. */
   assigned: Record<string, number[]>
 }
 
-const DEFAULTS: Settings = { rule: 'one', activeRound: null, lexicon: null, revision: 0, fields: [], places: {}, task: null, assigned: {} }
+const DEFAULTS: Settings = {
+  rule: 'one',
+  activeRound: null,
+  lexicon: null,
+  revision: 0,
+  fields: [],
+  places: {},
+  task: null,
+  assigned: {}
+}
 
 /** An open project file. Other processes may be changing it. */
 export class Project {

@@ -24,6 +24,8 @@ export interface Round {
   counts: { learned: number; judged: number; leftOut: number }
   /** What the user should know of its predictions. */
   remark: string | null
+  /** It was made because the encoder was out of reach, so the next training does not take over its system. */
+  isStandIn?: boolean
 }
 
 /** One lemma's predictions. */
@@ -36,7 +38,9 @@ export interface Block extends Entry {
 }
 
 export function rounds(project: Project): Round[] {
-  const rows = project.sql<{ id: number; training: number | null; details: string }>('SELECT * FROM rounds ORDER BY id').all()
+  const rows = project
+    .sql<{ id: number; training: number | null; details: string }>('SELECT * FROM rounds ORDER BY id')
+    .all()
   return rows.map(({ details, ...keys }) => ({ ...JSON.parse(details), ...keys }))
 }
 
@@ -52,13 +56,23 @@ export function activeRound(project: Project): Round | undefined {
 }
 
 /** `blocks` are new predictions, or the ids of an earlier round's. */
-export function addRound(project: Project, { training, ...details }: Omit<Round, 'id'>, blocks: (Block | number)[]): Round {
+export function addRound(
+  project: Project,
+  { training, ...details }: Omit<Round, 'id'>,
+  blocks: (Block | number)[]
+): Round {
   return project.write(() => {
-    const id = Number(project.sql('INSERT INTO rounds (training, details) VALUES (?, ?)').run(training, JSON.stringify(details)).lastInsertRowid)
+    const id = Number(
+      project.sql('INSERT INTO rounds (training, details) VALUES (?, ?)').run(training, JSON.stringify(details))
+        .lastInsertRowid
+    )
     const store = ({ fingerprint, lemma, pos, senses, items, probabilities }: Block) =>
       project
-        .sql('INSERT INTO predictions (training, fingerprint, lemma, pos, senses, items, probabilities) VALUES (?, ?, ?, ?, ?, ?, ?)')
-        .run(training, fingerprint, lemma, pos, JSON.stringify(senses), bytesOf(items), bytesOf(probabilities)).lastInsertRowid
+        .sql(
+          'INSERT INTO predictions (training, fingerprint, lemma, pos, senses, items, probabilities) VALUES (?, ?, ?, ?, ?, ?, ?)'
+        )
+        .run(training, fingerprint, lemma, pos, JSON.stringify(senses), bytesOf(items), bytesOf(probabilities))
+        .lastInsertRowid
     const link = project.sql('INSERT INTO round_predictions SELECT ?, id FROM predictions WHERE id = ?')
     for (const block of blocks) {
       if (link.run(id, typeof block === 'number' ? block : store(block)).changes === 0) {
@@ -71,7 +85,9 @@ export function addRound(project: Project, { training, ...details }: Omit<Round,
 
 /** The ids of a training's stored predictions, by fingerprint. */
 export function storedBlocks(project: Project, training: number): Map<number, number> {
-  return new Map(project.sql<[number, number]>('SELECT fingerprint, id FROM predictions WHERE training = ?').raw().all(training))
+  return new Map(
+    project.sql<[number, number]>('SELECT fingerprint, id FROM predictions WHERE training = ?').raw().all(training)
+  )
 }
 
 export function activateRound(project: Project, id: number): void {
@@ -80,11 +96,15 @@ export function activateRound(project: Project, id: number): void {
 
 export function deleteRound(project: Project, id: number): void {
   project.write(() => {
-    const snapshot = project.sql<string>('SELECT name FROM snapshots WHERE round = ?').pluck().get(roundOf(project, id).id)
+    const snapshot = project
+      .sql<string>('SELECT name FROM snapshots WHERE round = ?')
+      .pluck()
+      .get(roundOf(project, id).id)
     if (snapshot) throw new Error(`The snapshot "${snapshot}" needs round ${id}.`)
     project.sql('DELETE FROM rounds WHERE id = ?').run(id)
     project.sql('DELETE FROM predictions WHERE id NOT IN (SELECT predictions FROM round_predictions)').run()
-    if (project.setting('activeRound') === id) project.set('activeRound', rounds(project).findLast(({ kind }) => kind !== 'answers')?.id ?? null)
+    if (project.setting('activeRound') === id)
+      project.set('activeRound', rounds(project).findLast(({ kind }) => kind !== 'answers')?.id ?? null)
   })
   deleteUnusedTrainings(project)
 }

@@ -6,12 +6,16 @@ export type Status = 'untagged' | 'gold' | 'judged' | 'flagged' | 'disputed'
 
 /** The entries that no undo cancels. An undo can itself be undone. */
 export function standing<Entry extends LogEntry>(entries: readonly Entry[]): Entry[] {
-  const undos = Map.groupBy(entries.filter(({ kind }) => kind === 'undo'), ({ supersedes }) => supersedes)
+  const undos = Map.groupBy(
+    entries.filter(({ kind }) => kind === 'undo'),
+    ({ supersedes }) => supersedes
+  )
   // Each entry supersedes one other, so these chains are trees, and children come after their parents in this list.
   const order = entries.filter(({ kind }) => kind !== 'undo')
   for (const entry of order) order.push(...(undos.get(entry.id) ?? []))
   const cancelled = new Set<string | null>()
-  for (const entry of order.toReversed()) if (entry.kind === 'undo' && !cancelled.has(entry.id)) cancelled.add(entry.supersedes)
+  for (const entry of order.toReversed())
+    if (entry.kind === 'undo' && !cancelled.has(entry.id)) cancelled.add(entry.supersedes)
   return order.filter(({ kind, id }) => kind !== 'undo' && !cancelled.has(id))
 }
 
@@ -23,31 +27,54 @@ export function latest<Entry extends LogEntry>(entries: readonly Entry[], log: r
   for (const entry of entries) {
     for (let id = entry.supersedes; id && !superseded.has(id); id = parents.get(id) ?? null) superseded.add(id)
   }
-  return greatest(entries.filter(({ id }) => !superseded.has(id)), (a, b) => ascending(a.time, b.time) || ascending(a.id, b.id))
+  return greatest(
+    entries.filter(({ id }) => !superseded.has(id)),
+    (a, b) => ascending(a.time, b.time) || ascending(a.id, b.id)
+  )
 }
 
 export const ofKind = <Kind extends LogEntry['kind']>(entries: readonly LogEntry[], kind: Kind) =>
   entries.filter((entry): entry is Extract<LogEntry, { kind: Kind }> => entry.kind === kind)
 
 /** Each annotator's last word, among the judgements that `counts` admits. */
-export function currentJudgements(log: readonly LogEntry[], counts: (judgement: Judgement) => boolean = () => true): Judgement[] {
+export function currentJudgements(
+  log: readonly LogEntry[],
+  counts: (judgement: Judgement) => boolean = () => true
+): Judgement[] {
   const byAnnotator = Map.groupBy(ofKind(standing(log), 'judgement').filter(counts), ({ annotator }) => annotator)
   return [...byAnnotator.values()]
     .flatMap((own) => latest(own, log) ?? [])
     .toSorted((a, b) => ascending(a.time, b.time) || ascending(a.id, b.id))
     .map(({ id, supersedes, annotator, time, senses, flag, note, round, queue, blind, bulk, adjudicates }) => ({
-      id, supersedes, annotator, time, senses, flag, note, round, queue, blind, bulk, adjudicates
+      id,
+      supersedes,
+      annotator,
+      time,
+      senses,
+      flag,
+      note,
+      round,
+      queue,
+      blind,
+      bulk,
+      adjudicates
     }))
 }
 
 /** Made without sight of gold or prediction, on an item that was not picked because the two differ. */
-export const isIndependent = ({ blind, queue }: Judgement): boolean => blind && queue !== 'errors' && queue !== 'suspects'
+export const isIndependent = ({ blind, queue }: Judgement): boolean =>
+  blind && queue !== 'errors' && queue !== 'suspects'
 
-export const sameSenses = (a: readonly string[], b: readonly string[]): boolean => a.length === b.length && a.every((sense) => b.includes(sense))
+export const sameSenses = (a: readonly string[], b: readonly string[]): boolean =>
+  a.length === b.length && a.every((sense) => b.includes(sense))
 
 const NO_SENSES: readonly string[] = []
 
-export function settle(gold: readonly string[], judgements: Judgement[], rule: Rule): { tag: readonly string[]; status: Status } {
+export function settle(
+  gold: readonly string[],
+  judgements: Judgement[],
+  rule: Rule
+): { tag: readonly string[]; status: Status } {
   const ruling = judgements.findLast(({ adjudicates }) => adjudicates)
   const voices = ruling ? [ruling] : judgements
   const [first] = voices

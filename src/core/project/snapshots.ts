@@ -10,7 +10,9 @@ export interface Snapshot {
 }
 
 export function snapshots(project: Project): Snapshot[] {
-  const rows = project.sql<Omit<Snapshot, 'moment'> & { moment: string }>('SELECT * FROM snapshots ORDER BY rowid').all()
+  const rows = project
+    .sql<Omit<Snapshot, 'moment'> & { moment: string }>('SELECT * FROM snapshots ORDER BY rowid')
+    .all()
   return rows.map((row) => ({ ...row, moment: JSON.parse(row.moment) }))
 }
 
@@ -25,8 +27,11 @@ export function takeSnapshot(project: Project, given: string): Snapshot {
   if (!name) throw new Error('The snapshot needs a name.')
   const { moment } = project.items()
   return project.write(() => {
-    if (snapshots(project).some((known) => known.name === name)) throw new Error(`There is a snapshot "${name}" already.`)
-    project.sql('INSERT INTO snapshots VALUES (?, ?, ?, ?)').run(name, new Date().toISOString(), JSON.stringify(moment), project.setting('activeRound'))
+    if (snapshots(project).some((known) => known.name === name))
+      throw new Error(`There is a snapshot "${name}" already.`)
+    project
+      .sql('INSERT INTO snapshots VALUES (?, ?, ?, ?)')
+      .run(name, new Date().toISOString(), JSON.stringify(moment), project.setting('activeRound'))
     return snapshotOf(project, name)
   })
 }

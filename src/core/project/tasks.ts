@@ -25,31 +25,59 @@ export interface Assignment {
 
 /** The items' sentences with their neighbours, in the order of the corpus. */
 function sentencesFor(project: Project, items: Item[]): NewSentence[] {
-  return [...Map.groupBy(items.toSorted((a, b) => a.row - b.row), ({ document }) => document)].flatMap(([document, own]) => {
+  return [
+    ...Map.groupBy(
+      items.toSorted((a, b) => a.row - b.row),
+      ({ document }) => document
+    )
+  ].flatMap(([document, own]) => {
     const bySentence = Map.groupBy(own, ({ sentence }) => sentence)
-    const all = project.sql<{ id: number; text: string }>('SELECT id, text FROM sentences WHERE document = ? ORDER BY id').all(document.id)
+    const all = project
+      .sql<{ id: number; text: string }>('SELECT id, text FROM sentences WHERE document = ? ORDER BY id')
+      .all(document.id)
     return all
       .filter((_, index) => all.slice(Math.max(0, index - 1), index + 2).some(({ id }) => bySentence.has(id)))
       .map(({ id, text }) => ({
-        text, document: document.name, dataset: document.dataset, split: 'train' as const, isWhole: true,
+        text,
+        document: document.name,
+        dataset: document.dataset,
+        split: 'train' as const,
+        isWhole: true,
         items: (bySentence.get(id) ?? []).map((item) => ({ ...textOf(project, item), gold: [], meta: '{}', log: [] }))
       }))
   })
 }
 
 /** `out` is the task file, or a folder for several. Calls with one seed and filter share their overlap. */
-export function assign(project: Project, among: readonly Item[], { annotators, size, overlap, seed }: Assignment, out: string) {
-  const order = shuffled(among.filter((item) => project.lexicon.candidates(item).length > 0).toSorted((a, b) => a.row - b.row), seeded('assign', seed))
-  const shared = order.slice(0, Math.min(size ?? Infinity, overlap < 1 ? Math.round(overlap * (size ?? order.length)) : overlap))
+export function assign(
+  project: Project,
+  among: readonly Item[],
+  { annotators, size, overlap, seed }: Assignment,
+  out: string
+) {
+  const order = shuffled(
+    among.filter((item) => project.lexicon.candidates(item).length > 0).toSorted((a, b) => a.row - b.row),
+    seeded('assign', seed)
+  )
+  const shared = order.slice(
+    0,
+    Math.min(size ?? Infinity, overlap < 1 ? Math.round(overlap * (size ?? order.length)) : overlap)
+  )
   const earlier = Object.entries(project.setting('assigned')).filter(([name]) => !annotators.includes(name))
   const taken = new Set(earlier.flatMap(([, rows]) => rows))
   const free = order.slice(shared.length).filter(({ row }) => !taken.has(row))
-  const each = Math.min(size === undefined ? Infinity : size - shared.length, Math.ceil(free.length / annotators.length))
+  const each = Math.min(
+    size === undefined ? Infinity : size - shared.length,
+    Math.ceil(free.length / annotators.length)
+  )
   const isFile = annotators.length === 1 && !fs.statSync(out, { throwIfNoEntry: false })?.isDirectory()
   const tasks = annotators.map((annotator, index) => {
     const items = [...shared, ...free.slice(index * each, (index + 1) * each)]
-    const file = isFile ? out : path.join(out, `${project.name}-${annotator.replace(/[^\p{L}\p{N}_-]+/gu, '_')}.troponym`)
-    if (items.length === 0) throw new Error(`No items are left to give to ${annotator}. Widen the filter, or ask for an overlap.`)
+    const file = isFile
+      ? out
+      : path.join(out, `${project.name}-${annotator.replace(/[^\p{L}\p{N}_-]+/gu, '_')}.troponym`)
+    if (items.length === 0)
+      throw new Error(`No items are left to give to ${annotator}. Widen the filter, or ask for an overlap.`)
     if (fs.existsSync(file)) throw new Error(`${file} exists already.`)
     return { annotator, file, items }
   })
@@ -70,9 +98,17 @@ export function assign(project: Project, among: readonly Item[], { annotators, s
 function rowFor(project: Project, task: Project, item: Item): number {
   const { id, text, place } = textOf(task, item)
   const row = findRow(project, id)
-  if (row !== undefined && project.sql('SELECT 1 FROM items JOIN sentences ON sentences.id = sentence WHERE row = ? AND text = ?').get(row, text)) return row
+  if (
+    row !== undefined &&
+    project
+      .sql('SELECT 1 FROM items JOIN sentences ON sentences.id = sentence WHERE row = ? AND text = ?')
+      .get(row, text)
+  )
+    return row
   const sentence = project
-    .sql<number>('SELECT sentences.id FROM sentences JOIN documents ON documents.id = document WHERE name = ? AND text = ?')
+    .sql<number>(
+      'SELECT sentences.id FROM sentences JOIN documents ON documents.id = document WHERE name = ? AND text = ?'
+    )
     .pluck()
     .get(item.document.name, text)
   if (row !== undefined || sentence === undefined) throw new Error(`its item ${id} is not from this project.`)
@@ -85,20 +121,23 @@ function rowFor(project: Project, task: Project, item: Item): number {
 export function merge(project: Project, file: string): number {
   using task = new Project(file)
   const theirs = task.items()
-    return at(path.basename(file), () =>
-      project.write(() => {
-        for (const sense of addedSenses(task)) addSense(project, sense)
-        const entries = theirs.all.filter(({ log }) => log.length > 0).flatMap((item) => {
+  return at(path.basename(file), () =>
+    project.write(() => {
+      for (const sense of addedSenses(task)) addSense(project, sense)
+      const entries = theirs.all
+        .filter(({ log }) => log.length > 0)
+        .flatMap((item) => {
           const [row, { text }] = [rowFor(project, task, item), textOf(task, item)]
           return readLog(task, 'item = ?', item.row).map((written) => {
             const entry = LogEntry.safeParse(written).data
             if (!entry) throw new Error('its log is damaged.')
             if (entry.kind === 'target') checkedSpans(text, entry.spans)
-            if (entry.kind === 'judgement') for (const id of entry.senses) requireSense(project.lexicon, theirs.lexicon.sense(id) ?? item, id)
+            if (entry.kind === 'judgement')
+              for (const id of entry.senses) requireSense(project.lexicon, theirs.lexicon.sense(id) ?? item, id)
             return { ...entry, item: row }
           })
         })
-        return mergeEntries(project, path.basename(file), entries)
-      })
-    )
+      return mergeEntries(project, path.basename(file), entries)
+    })
+  )
 }

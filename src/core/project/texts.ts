@@ -11,7 +11,9 @@ export interface ItemText extends Use {
 
 export function textOf(project: Project, item: Item): ItemText {
   const [id, text, spans, place] = project
-    .sql<[string, string, string, string]>('SELECT items.id, text, spans, place FROM items JOIN sentences ON sentences.id = sentence WHERE row = ?')
+    .sql<[string, string, string, string]>(
+      'SELECT items.id, text, spans, place FROM items JOIN sentences ON sentences.id = sentence WHERE row = ?'
+    )
     .raw()
     .get(item.row)!
   return { id, text, spans: item.spans ?? (JSON.parse(spans) as Span[]), lemma: item.lemma, pos: item.pos, place }
@@ -23,7 +25,7 @@ export function usesOf(project: Project, items: readonly Item[]): Use[] {
   return items.map((item) => {
     const { text, spans, lemma, pos } = textOf(project, item)
     if (!texts.has(item.sentence)) texts.set(item.sentence, text)
-    return { text: texts.get(item.sentence)!, spans, lemma, pos }
+    return { text: texts.get(item.sentence)!, spans, lemma, pos, document: item.document.id }
   })
 }
 

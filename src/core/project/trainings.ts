@@ -14,6 +14,7 @@ export interface Recipe {
   options: Record<string, unknown>
   seed: number
   lastItem: number
+  hasFolds: boolean
   foldsBy: 'document' | 'sentence'
   /** Scores are divided by it, so that probabilities are right as often as they say. */
   temperature: number
@@ -36,13 +37,19 @@ export const weightsFolder = (project: Project): string => `${project.file}-weig
 function weightsFile(project: Project, sha256: string): string {
   // The name comes from the project file, which may be a stranger's.
   if (!/^[0-9a-f]{64}$/.test(sha256)) throw new Error('The project names its weights wrongly.')
-  return path.join(weightsFolder(project), `${sha256}.safetensors`)
+  return path.join(weightsFolder(project), `${sha256}.weights`)
 }
 
 /** `models` is by part. */
-export function addTraining(project: Project, { learned, ...recipe }: Training, models: Map<number, Uint8Array>): number {
+export function addTraining(
+  project: Project,
+  { learned, ...recipe }: Training,
+  models: Map<number, Uint8Array>
+): number {
   const triples = Float64Array.from([...learned].flatMap(([row, { fold, fingerprint }]) => [row, fold, fingerprint]))
-  const { lastInsertRowid } = project.sql('INSERT INTO trainings (recipe, learned) VALUES (?, ?)').run(JSON.stringify(recipe), bytesOf(triples))
+  const { lastInsertRowid } = project
+    .sql('INSERT INTO trainings (recipe, learned) VALUES (?, ?)')
+    .run(JSON.stringify(recipe), bytesOf(triples))
   for (const [part, bytes] of models) {
     const [sha256, isLarge] = [hash('sha256', bytes), bytes.length > LARGE_BYTES && !recipe.isForeign]
     if (isLarge) {
@@ -55,18 +62,26 @@ export function addTraining(project: Project, { learned, ...recipe }: Training, 
 }
 
 export function trainingOf(project: Project, id: number): Training {
-  const row = project.sql<{ recipe: string; learned: Buffer }>('SELECT recipe, learned FROM trainings WHERE id = ?').get(id)!
+  const row = project
+    .sql<{ recipe: string; learned: Buffer }>('SELECT recipe, learned FROM trainings WHERE id = ?')
+    .get(id)!
   const triples = new Float64Array(aligned(row.learned))
   const learned: Training['learned'] = new Map()
-  for (let at = 0; at < triples.length; at += 3) learned.set(triples[at]!, { fold: triples[at + 1]!, fingerprint: triples[at + 2]! })
+  for (let at = 0; at < triples.length; at += 3)
+    learned.set(triples[at]!, { fold: triples[at + 1]!, fingerprint: triples[at + 2]! })
   return { ...JSON.parse(row.recipe), learned }
 }
 
 export function storedModel(project: Project, training: number, part: number): Uint8Array | undefined {
-  const row = project.sql<{ sha256: string; bytes: Buffer | null }>('SELECT sha256, bytes FROM models WHERE training = ? AND part = ?').get(training, part)
+  const row = project
+    .sql<{ sha256: string; bytes: Buffer | null }>('SELECT sha256, bytes FROM models WHERE training = ? AND part = ?')
+    .get(training, part)
   if (!row || row.bytes) return row?.bytes ?? undefined
   const file = weightsFile(project, row.sha256)
-  if (!fs.existsSync(file)) throw new Error(`This round's weights are missing. Copy the folder ${path.basename(weightsFolder(project))} along with the project.`)
+  if (!fs.existsSync(file))
+    throw new Error(
+      `This round's weights are missing. Copy the folder ${path.basename(weightsFolder(project))} along with the project.`
+    )
   return fs.readFileSync(file)
 }
 

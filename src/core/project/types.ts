@@ -7,7 +7,9 @@ export type Split = (typeof SPLITS)[number]
 
 export function parseSplit(name: string): Split {
   const plain = name.trim().toLowerCase()
-  const split = /^(val|valid|validation|development)$/.test(plain) ? 'dev' : SPLITS.find((known) => known === plain.replace(/ing$/, ''))
+  const split = /^(val|valid|validation|development)$/.test(plain)
+    ? 'dev'
+    : SPLITS.find((known) => known === plain.replace(/ing$/, ''))
   if (!split) throw new Error(`"${name}" is not a split. Use train, dev or test.`)
   return split
 }
@@ -28,7 +30,10 @@ export type Meta = Record<string, unknown>
 
 export const Verdict = z.object({
   senses: z.array(z.string()).default([]),
-  flag: z.enum(Object.keys(FLAGS) as Flag[]).nullable().default(null),
+  flag: z
+    .enum(Object.keys(FLAGS) as Flag[])
+    .nullable()
+    .default(null),
   note: z.string().default(''),
   /** The round whose prediction was shown. */
   round: z.int().nullable().default(null),
@@ -59,7 +64,12 @@ export interface Target extends Entry {
 
 const Change = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('judgement'), ...Verdict.shape }),
-  z.object({ kind: z.literal('target'), lemma: z.string(), pos: z.enum(PARTS_OF_SPEECH), spans: z.array(z.tuple([z.int(), z.int()])) }),
+  z.object({
+    kind: z.literal('target'),
+    lemma: z.string(),
+    pos: z.enum(PARTS_OF_SPEECH),
+    spans: z.array(z.tuple([z.int(), z.int()]))
+  }),
   z.object({ kind: z.literal('field'), name: z.string(), value: z.string() }),
   z.object({ kind: z.literal('undo') })
 ])

@@ -8,18 +8,25 @@ import { RULE_NAMES } from '../wording.ts'
 
 function modelMethod(project: Project, round: Round): string {
   if (round.training === null) return `The predictions are the answers of ${round.system}, imported from a key file.`
-  const { foldsBy, isReadyMade } = trainingOf(project, round.training)
-  const options = Object.entries(round.options).filter(([name]) => name !== 'revision').map(([name, value]) => `${name} ${value}`)
+  const { foldsBy, hasFolds, isReadyMade } = trainingOf(project, round.training)
+  const options = Object.entries(round.options)
+    .filter(([name]) => name !== 'revision')
+    .map(([name, value]) => `${name} ${value}`)
   const system = SYSTEMS.get(round.system)
   return [
     `The predictions are those of Troponym's system ${round.system} (${[...options, `seed ${round.seed}`].join('; ')}).`,
     system && `${system.description}.`,
     isReadyMade && 'It starts from the ready-made model, whose training data its model card lists.',
     `It learned from ${counted(round.counts.learned, 'train item')} of this project, ${round.counts.judged.toLocaleString('en')} of them judged.`,
-    round.options.examples === 'yes' && "It also learned from the lexicon's own examples, which systems trained on SemCor alone do not.",
-    system?.isCostly ? 'The items that it learned from are not predicted.' : `Each train item is predicted by a model that left out its fold, one of three drawn by ${foldsBy}.`,
+    round.options.examples === 'yes' &&
+      "It also learned from the lexicon's own examples, which systems trained on SemCor alone do not.",
+    !hasFolds
+      ? 'The items that it learned from are not predicted.'
+      : `Each train item is predicted by a model that left out its fold, one of three drawn by ${foldsBy}.`,
     'Dev and test items never train.'
-  ].filter(Boolean).join(' ')
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 /** Paragraphs for a paper's methods section. */

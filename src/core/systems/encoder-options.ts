@@ -1,5 +1,6 @@
 import { range } from 'd3'
 import { z } from 'zod'
+import { hasHalfPrecision } from '../nn/devices.ts'
 import { PRECISIONS } from '../nn/encoder.ts'
 import type { VectorCache } from '../nn/vector-cache.ts'
 import type { Workshop } from './workshop.ts'
@@ -11,7 +12,10 @@ const MULTILINGUAL = 'FacebookAI/xlm-roberta-base'
 /** The options of every system that uses an encoder. */
 export const EncoderOptions = z.object({
   encoder: z.string().min(1).optional().describe('a model on Hugging Face, or a folder'),
-  precision: z.enum(['auto', ...PRECISIONS]).default('auto').describe('of the encoder; auto is int8 on the CPU, float16 on a GPU'),
+  precision: z
+    .enum(['auto', ...PRECISIONS])
+    .default('auto')
+    .describe('of the encoder; auto is int8 on the CPU, float16 on a GPU that has it'),
   /** Set by pinning. It shows when the files in an encoder's folder have changed. */
   revision: z.string().optional()
 })
@@ -20,9 +24,19 @@ export type EncoderOptions = z.infer<typeof EncoderOptions>
 export function pinEncoder(forEnglish: string) {
   return async <Options extends EncoderOptions>(options: Options, workshop: Workshop): Promise<Options> => {
     const isEnglish = /^en\b/.test(workshop.lexicon.language)
-    const { source, revision } = (await workshop.transformer(options.encoder ?? (isEnglish ? forEnglish : MULTILINGUAL))).files
-    const automatic = async () => ((await workshop.device()).provider === 'cpu' ? 'int8' : 'float16')
-    return { ...options, encoder: source, revision, precision: options.precision === 'auto' ? await automatic() : options.precision }
+    const { source, revision } = (
+      await workshop.transformer(options.encoder ?? (isEnglish ? forEnglish : MULTILINGUAL))
+    ).files
+    const automatic = async () => {
+      const { provider } = await workshop.device()
+      return provider === 'cpu' ? 'int8' : (await hasHalfPrecision(provider)) ? 'float16' : 'float32'
+    }
+    return {
+      ...options,
+      encoder: source,
+      revision,
+      precision: options.precision === 'auto' ? await automatic() : options.precision
+    }
   }
 }
 
@@ -33,9 +47,15 @@ export function middleLayers(count: number): number[] {
 }
 
 /** For pinned options. */
-export async function vectorsFor(options: EncoderOptions, workshop: Workshop, layers = middleLayers): Promise<VectorCache> {
-  const { architecture, files } = await workshop.transformer(options.encoder!)
-  if (files.revision !== options.revision) throw new Error(`The encoder in ${files.source} has changed since this model was trained. Train again.`)
+export async function vectorsFor(
+  options: EncoderOptions,
+  workshop: Workshop,
+  layers = middleLayers
+): Promise<VectorCache> {
+  const transformer = await workshop.transformer(options.encoder!)
+  const { architecture, files } = transformer
+  if (files.revision !== options.revision)
+    throw new Error(`The encoder in ${files.source} has changed since this model was trained. Train again.`)
   const precision = z.enum(PRECISIONS).parse(options.precision)
-  return workshop.vectors(options.encoder!, { layers: layers(architecture.layers), precision })
+  return workshop.vectors(transformer, { layers: layers(architecture.layers), precision })
 }

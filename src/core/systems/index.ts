@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { best } from './best/index.ts'
 import { blend } from './blend/index.ts'
 import { mfs } from './mfs.ts'
 import type { System } from './system.ts'
@@ -6,7 +7,7 @@ import { triplet } from './triplet.ts'
 
 export const DEFAULT_SYSTEM = 'blend'
 
-export const SYSTEMS = new Map<string, System>(Object.entries({ blend, mfs, triplet }) as [string, System][])
+export const SYSTEMS = new Map<string, System>(Object.entries({ blend, best, mfs, triplet }) as [string, System][])
 
 export function systemNamed(name: string): System {
   const system = SYSTEMS.get(name)
@@ -40,9 +41,14 @@ export interface SystemInfo {
 /** An option with no description is not for users to set. */
 export function describeSystems(): SystemInfo[] {
   return [...SYSTEMS].map(([name, { description, options }]) => {
-    const fields = Object.entries(z.toJSONSchema(options).properties ?? {}) as [string, { description?: string; enum?: string[]; default?: unknown }][]
+    const fields = Object.entries(z.toJSONSchema(options).properties ?? {}) as [
+      string,
+      { description?: string; enum?: string[]; default?: unknown }
+    ][]
     const described = fields.flatMap(([option, field]) =>
-      field.description ? [{ name: option, description: field.description, choices: field.enum, default: field.default }] : []
+      field.description
+        ? [{ name: option, description: field.description, choices: field.enum, default: field.default }]
+        : []
     )
     return { name, description, options: described }
   })

@@ -19,7 +19,11 @@ export const mfs: System<object> = {
     const counts = new Map<string, number>(JSON.parse(new TextDecoder().decode(bytes)))
     return {
       score: async (uses) =>
-        uses.map((use) => Float32Array.from(workshop.lexicon.candidates(use), (sense) => frequencyScore(counts.get(sense.id) ?? 0, sense))),
+        uses.map((use) =>
+          Float32Array.from(workshop.lexicon.candidates(use), (sense) =>
+            frequencyScore(counts.get(sense.id) ?? 0, sense)
+          )
+        ),
       save: () => bytes
     }
   }

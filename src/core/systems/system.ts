@@ -7,6 +7,8 @@ import type { Workshop } from './workshop.ts'
 export interface Use extends Entry {
   text: string
   spans: Span[]
+  /** Equal for the uses in one document. Text that is tagged as a stream has none, so that shards agree. */
+  document?: number
 }
 
 export interface TaggedUse extends Use {
@@ -56,6 +58,8 @@ export interface Fitting {
   uses: TaggedUse[]
   /** The lemmas of all the training uses, also of those that this fold leaves out. With no such uses, the project's. */
   entries: Entry[]
+  /** For a costly system to choose its checkpoint on: the dev items, else some documents that `uses` leaves out. */
+  validation: TaggedUse[]
   seed: number
   /** What to call this work in reports of progress. */
   stage: string

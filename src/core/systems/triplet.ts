@@ -18,26 +18,51 @@ import type { Workshop } from './workshop.ts'
 const [BATCH, EPOCHS, RATE] = [256, 4, 1e-3]
 
 const Options = EncoderOptions.extend({
-  negatives: z.enum(['any', 'lemma', 'siblings', 'nearest']).default('lemma').describe('where the wrong sense of a triplet comes from'),
+  negatives: z
+    .enum(['any', 'lemma', 'siblings', 'nearest'])
+    .default('lemma')
+    .describe('where the wrong sense of a triplet comes from'),
   fallback: z.enum(['lemma', 'skip']).default('lemma').describe('for an item with no sibling among its candidates'),
-  threshold: z.coerce.number().min(0).max(1).default(0.7).describe('the path similarity above which a candidate counts as a sibling'),
+  threshold: z.coerce
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.7)
+    .describe('the path similarity above which a candidate counts as a sibling'),
   margin: z.coerce.number().min(0).max(2).default(0.4).describe('of the triplet loss, in cosine distance'),
-  width: z.coerce.number().int().min(8).max(2048).default(256).describe('the dimensions in which uses and senses are compared')
+  width: z.coerce
+    .number()
+    .int()
+    .min(8)
+    .max(2048)
+    .default(256)
+    .describe('the dimensions in which uses and senses are compared')
 })
 type Options = z.infer<typeof Options>
 
 /** The synsets from which a use's negative is drawn. A sense that is right is never among them. */
-export function negativesFor(lexicon: Lexicon, use: TaggedUse, options: Pick<Options, 'negatives' | 'fallback' | 'threshold'>, all: string[]): string[] {
-  const { right = [], wrong = [] } = Object.groupBy(lexicon.candidates(use), ({ id }) => (use.senses.includes(id) ? 'right' : 'wrong'))
+export function negativesFor(
+  lexicon: Lexicon,
+  use: TaggedUse,
+  options: Pick<Options, 'negatives' | 'fallback' | 'threshold'>,
+  all: string[]
+): string[] {
+  const { right = [], wrong = [] } = Object.groupBy(lexicon.candidates(use), ({ id }) =>
+    use.senses.includes(id) ? 'right' : 'wrong'
+  )
   const synsets = (senses: Sense[]) => senses.map(({ synset }) => synset)
-  const distance = ({ synset }: Sense) => Math.min(...right.map((own) => (pathBetween(lexicon, own.synset, synset)?.path.length ?? Infinity) - 1))
+  const distance = ({ synset }: Sense) =>
+    Math.min(...right.map((own) => (pathBetween(lexicon, own.synset, synset)?.path.length ?? Infinity) - 1))
   if (options.negatives === 'any') return all.filter((synset) => !right.some((own) => own.synset === synset))
   if (options.negatives === 'lemma') return synsets(wrong)
   if (options.negatives === 'nearest') {
     const shortest = least(wrong.map(distance))
     return synsets(wrong.filter((sense) => distance(sense) === shortest))
   }
-  const hard = wrong.filter((sense) => right.some((own) => kinship(lexicon, own, sense) === 'sibling') || 1 / (distance(sense) + 1) > options.threshold)
+  const hard = wrong.filter(
+    (sense) =>
+      right.some((own) => kinship(lexicon, own, sense) === 'sibling') || 1 / (distance(sense) + 1) > options.threshold
+  )
   return synsets(hard.length > 0 || options.fallback === 'skip' ? hard : wrong)
 }
 
@@ -54,7 +79,9 @@ function glossTargets({ lexicon }: Workshop, synsets: string[]) {
 function lossOf(inputs: number, { width, margin }: Options, seed: number) {
   const graph = new Graph()
   const map = graph.parameter('map', normal([width, inputs], (3 * inputs) ** -0.5, seeded('triplet map', seed)))
-  const [use, positive, negative] = ['use', 'positive', 'negative'].map((name) => normalise(matmul(graph.input(name, ['uses', inputs]), map, { flipB: true })))
+  const [use, positive, negative] = ['use', 'positive', 'negative'].map((name) =>
+    normalise(matmul(graph.input(name, ['uses', inputs]), map, { flipB: true }))
+  )
   // The difference of two cosine distances is the opposite difference of the cosines.
   const losses = relu(add(sum(multiply(use!, subtract(negative!, positive!))), margin))
   return multiply(total(losses), graph.input('share', []))
@@ -73,23 +100,42 @@ export const triplet: System<Options> = {
 
   async fit({ uses, entries, seed, stage }, options, workshop) {
     const { lexicon, job } = workshop
-    const [vectors, random, synsets] = [await vectorsOf(options, workshop), seeded('triplet', seed), candidateSynsets(workshop, entries)]
-    const glosses = new Map((await vectors.get(glossTargets(workshop, synsets), job)).map((vector, index) => [synsets[index]!, vector]))
+    const [vectors, random, synsets] = [
+      await vectorsOf(options, workshop),
+      seeded('triplet', seed),
+      candidateSynsets(workshop, entries)
+    ]
+    const glosses = new Map(
+      (await vectors.get(glossTargets(workshop, synsets), job)).map((vector, index) => [synsets[index]!, vector])
+    )
     const useVectors = await vectors.get(uses, job)
-    const triplets = [...Map.groupBy(range(uses.length), (index) => `${entryKey(uses[index]!)} ${uses[index]!.senses}`).values()].flatMap((same) => {
+    const triplets = [
+      ...Map.groupBy(range(uses.length), (index) => `${entryKey(uses[index]!)} ${uses[index]!.senses}`).values()
+    ].flatMap((same) => {
       const use = uses[same[0]!]!
-      const [positives, negatives] = [use.senses.map((id) => lexicon.sense(id)!.synset), negativesFor(lexicon, use, options, synsets)]
+      const [positives, negatives] = [
+        use.senses.map((id) => lexicon.sense(id)!.synset),
+        negativesFor(lexicon, use, options, synsets)
+      ]
       return negatives.length > 0 ? same.map((index) => ({ vector: useVectors[index]!, positives, negatives })) : []
     })
 
-    const trainer = await Trainer.create(lossOf(vectors.encoder.width, options, seed), (await workshop.device()).provider)
+    const trainer = await Trainer.create(
+      lossOf(vectors.encoder.width, options, seed),
+      (await workshop.device()).provider
+    )
     try {
       for (let epoch = 0; epoch < EPOCHS; epoch++) {
         const order = shuffled(triplets, random)
         for (const start of range(0, order.length, BATCH)) {
           const batch = order.slice(start, start + BATCH)
-          const drawn = (side: 'positives' | 'negatives') => stack(batch.map((one) => glosses.get(pick(one[side], random))!))
-          const feeds = { use: stack(batch.map(({ vector }) => vector)), positive: drawn('positives'), negative: drawn('negatives') }
+          const drawn = (side: 'positives' | 'negatives') =>
+            stack(batch.map((one) => glosses.get(pick(one[side], random))!))
+          const feeds = {
+            use: stack(batch.map(({ vector }) => vector)),
+            positive: drawn('positives'),
+            negative: drawn('negatives')
+          }
           const loss = await trainer.step({ ...feeds, share: scalar(1 / batch.length) }, RATE)
           await job.progress(stage, epoch * order.length + start, EPOCHS * order.length, loss)
         }

@@ -16,6 +16,8 @@ export class Workshop {
   isItem: (text: string) => boolean = () => false
   /** Off for text that is read once. */
   keepsVectors = true
+  /** What a system wants the user to know of its training. It goes into the round. */
+  readonly remarks: string[] = []
   readonly #deviceName: string
   readonly #opened = new Map<string, Promise<unknown>>()
 
@@ -38,15 +40,18 @@ export class Workshop {
     return this.once(`transformer ${model}`, async () => new Transformer(await findModel(model, this.job)))
   }
 
-  vectors(model: string, settings: EncoderSettings): Promise<VectorCache> {
-    return this.once(`vectors ${model} ${JSON.stringify(settings)}`, async () => {
+  vectors(transformer: Transformer, settings: EncoderSettings): Promise<VectorCache> {
+    return this.once(`vectors ${transformer.files.revision} ${JSON.stringify(settings)}`, async () => {
       const provider = settings.precision === 'int8' ? 'cpu' : (await this.device()).provider
-      return new VectorCache(new Encoder(await this.transformer(model), settings, provider), this.keepsVectors)
+      return new VectorCache(new Encoder(transformer, settings, provider), this.keepsVectors)
     })
   }
 
   /** A small graph that runs very often. It stays on the CPU, since a GPU would spend its time on the round trips. */
-  graph<Output extends string>(name: string, define: (graph: Graph) => Record<Output, Value>): Promise<Session<Output>> {
+  graph<Output extends string>(
+    name: string,
+    define: (graph: Graph) => Record<Output, Value>
+  ): Promise<Session<Output>> {
     return this.once(`graph ${name}`, () => Session.build('cpu', define))
   }
 

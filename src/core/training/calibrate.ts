@@ -1,14 +1,8 @@
 import { max, sum } from 'd3'
+import { toProbabilities } from '../systems/probabilities.ts'
 
 /** With fewer held-out predictions than this, a fitted temperature would be noise. */
 const ENOUGH = 200
-
-export function toProbabilities(scores: Float32Array, temperature: number): Float32Array {
-  const peak = max(scores)!
-  const weights = scores.map((score) => Math.exp((score - peak) / temperature))
-  const whole = sum(weights)
-  return weights.map((weight) => weight / whole)
-}
 
 /** The temperature at which the predictions are, on average, as sure as they are right. It changes no prediction. */
 export function fitTemperature(heldOut: { scores: Float32Array; isRight: boolean }[]): number | undefined {

@@ -13,14 +13,21 @@ export const MIN_DOCUMENTS = 10
 export const isHeldOut = ({ document, isAudited }: Item): boolean => document.split !== 'train' || isAudited
 
 /** Changes with the item's target or tag. */
-export const lessonFingerprint = ({ lemma, pos, spans, tag }: Item): number => fingerprint(JSON.stringify([lemma, pos, spans, tag]))
+export const lessonFingerprint = ({ lemma, pos, spans, tag }: Item): number =>
+  fingerprint(JSON.stringify([lemma, pos, spans, tag]))
 
 /** Whether an item trains. A copy of a dev or test sentence does not, or the model would have seen the test. */
 export function trainingRule(all: readonly Item[]): (item: Item) => boolean {
-  const reserved = new Set(all.filter(({ document }) => document.split !== 'train').map(({ sentenceKey }) => sentenceKey))
-  const audited = new Set(all.filter(({ isAudited }) => isAudited).map(({ sentenceKey, lemma }) => `${sentenceKey} ${lemma}`))
+  const reserved = new Set(
+    all.filter(({ document }) => document.split !== 'train').map(({ sentenceKey }) => sentenceKey)
+  )
+  const audited = new Set(
+    all.filter(({ isAudited }) => isAudited).map(({ sentenceKey, lemma }) => `${sentenceKey} ${lemma}`)
+  )
   return (item) =>
-    item.tag.length > 0 && !reserved.has(item.sentenceKey) && !(audited.size > 0 && audited.has(`${item.sentenceKey} ${item.lemma}`))
+    item.tag.length > 0 &&
+    !reserved.has(item.sentenceKey) &&
+    !(audited.size > 0 && audited.has(`${item.sentenceKey} ${item.lemma}`))
 }
 
 /** Folds of about equal size. A sentence that stands in several documents takes the fold of the first. */
@@ -34,7 +41,12 @@ export function drawFolds(items: readonly Item[], seed: number): Pick<Training, 
     sizes[fold]! += unit.length
     for (const { sentenceKey } of unit) if (!bySentence.has(sentenceKey)) bySentence.set(sentenceKey, fold)
   }
-  return { foldsBy, learned: new Map(items.map((item) => [item.row, { fold: bySentence.get(item.sentenceKey)!, fingerprint: lessonFingerprint(item) }])) }
+  return {
+    foldsBy,
+    learned: new Map(
+      items.map((item) => [item.row, { fold: bySentence.get(item.sentenceKey)!, fingerprint: lessonFingerprint(item) }])
+    )
+  }
 }
 
 export interface LemmaPlan {
@@ -54,7 +66,8 @@ export function planner(training: Training, all: readonly Item[]): (items: reado
     if (training.foldsBy === 'document') byDocument.set(document.id, fold)
   }
   const newFold = ({ document, sentenceKey }: Item) =>
-    byDocument.get(document.id) ?? fingerprint(`${training.seed} ${training.foldsBy === 'document' ? document.name : sentenceKey}`) % FOLDS
+    byDocument.get(document.id) ??
+    fingerprint(`${training.seed} ${training.foldsBy === 'document' ? document.name : sentenceKey}`) % FOLDS
 
   return (items) => {
     // The sentences that the final model has learned from, or is about to.
@@ -65,7 +78,8 @@ export function planner(training: Training, all: readonly Item[]): (items: reado
       if (!learned && !doesTrain) continue
       const fold = folds.get(item.sentenceKey) ?? bySentence.get(item.sentenceKey) ?? newFold(item)
       folds.set(item.sentenceKey, fold)
-      if (doesTrain && (item.status === 'judged' || learned?.fingerprint !== lessonFingerprint(item))) lessons.push({ item, fold })
+      if (doesTrain && (item.status === 'judged' || learned?.fingerprint !== lessonFingerprint(item)))
+        lessons.push({ item, fold })
     }
     return { lessons, parts: items.map(({ sentenceKey }) => folds.get(sentenceKey) ?? FINAL) }
   }

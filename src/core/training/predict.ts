@@ -10,7 +10,7 @@ import { usesOf } from '../project/texts.ts'
 import { frequencyScore } from '../systems/mfs.ts'
 import type { Model, TaggedUse } from '../systems/system.ts'
 import type { Workshop } from '../systems/workshop.ts'
-import { toProbabilities } from './calibrate.ts'
+import { toProbabilities } from '../systems/probabilities.ts'
 import { FINAL, type LemmaPlan, lessonFingerprint } from './folds.ts'
 
 /** Lemmas are scored together up to about this many items, so that the encoder has full batches and memory stays flat. */
@@ -44,29 +44,50 @@ function chunked(tasks: Task[]): Task[][] {
 }
 
 /** Scores by item row. An item whose part has no model gets none. */
-export async function scoreTasks(project: Project, tasks: Task[], modelOf: (part: number) => Promise<Model | undefined>, workshop: Workshop) {
+export async function scoreTasks(
+  project: Project,
+  tasks: Task[],
+  modelOf: (part: number) => Promise<Model | undefined>,
+  workshop: Workshop
+) {
   const scores = new Map<number, Float32Array>()
   const chunks = chunked(tasks)
   for (const [index, chunk] of chunks.entries()) {
     const placed = chunk.flatMap(({ items, parts }) => items.map((item, at) => ({ item, part: parts[at]! })))
     const byPart = Map.groupBy(placed, ({ part }) => part)
     for (const { item } of byPart.get(NO_MODEL) ?? []) {
-      scores.set(item.row, Float32Array.from(workshop.lexicon.candidates(item), (sense) => frequencyScore(0, sense)))
+      scores.set(
+        item.row,
+        Float32Array.from(workshop.lexicon.candidates(item), (sense) => frequencyScore(0, sense))
+      )
     }
     for (const part of range(FINAL + 1)) {
       await workshop.job.progress('Predicting', index * (FINAL + 1) + part, chunks.length * (FINAL + 1))
       const items = byPart.get(part)?.map(({ item }) => item)
       const base = items && (await modelOf(part))
       if (!base) continue
-      const lessons = chunk.filter(({ parts }) => parts.includes(part)).flatMap((task) => task.lessons.filter(({ fold }) => fold !== part))
-      const model = (await base.refit?.(taggedUses(project, lessons.map(({ item }) => item)))) ?? base
+      const lessons = chunk
+        .filter(({ parts }) => parts.includes(part))
+        .flatMap((task) => task.lessons.filter(({ fold }) => fold !== part))
+      const model =
+        (await base.refit?.(
+          taggedUses(
+            project,
+            lessons.map(({ item }) => item)
+          )
+        )) ?? base
       for (const [at, own] of (await model.score(usesOf(project, items))).entries()) scores.set(items[at]!.row, own)
     }
   }
   return scores
 }
 
-export function blockOf(task: Task, scores: Map<number, Float32Array>, temperature: number, { lexicon }: Workshop): Block {
+export function blockOf(
+  task: Task,
+  scores: Map<number, Float32Array>,
+  temperature: number,
+  { lexicon }: Workshop
+): Block {
   const { lemma, pos } = task.items[0]!
   const rows = task.items.map(({ row }) => row).filter((row) => scores.has(row))
   return {

@@ -1,12 +1,15 @@
 // Tags text of any length in constant memory, a chunk at a time.
-import fs from 'node:fs'
-import type { Writable } from 'node:stream'
+import { hash } from 'node:crypto'
 import { once } from 'node:events'
+import fs from 'node:fs'
+import path from 'node:path'
+import type { Writable } from 'node:stream'
 import { maxIndex } from 'd3'
 import { writeWhole } from '../cache.ts'
 import { readRow, type Reading } from '../formats/format.ts'
 import type { Source } from '../formats/sources.ts'
 import { checkedItem, type Narrowing, tally } from '../project/import.ts'
+import type { Round } from '../project/rounds.ts'
 import type { ItemRecord } from '../project/types.ts'
 import type { Workshop } from '../systems/workshop.ts'
 import type { Tagger } from './tagger.ts'
@@ -30,11 +33,22 @@ export function streamSink(stream: Writable): Sink {
   return { done: 0, write: async (lines) => void (stream.write(lines) || (await once(stream, 'drain'))), finish() {} }
 }
 
+/** Changes when the input, any file in it, the round or an option does. */
+export function runIdentity(input: string, from: { round: Round } | undefined, options: TagOptions): string {
+  const stat = (file: string) => fs.statSync(file, { throwIfNoEntry: false })
+  const inside = stat(input)?.isDirectory() ? fs.readdirSync(input, { recursive: true, encoding: 'utf8' }) : []
+  const files = [input, ...inside.map((file) => path.join(input, file))]
+    .map(stat)
+    .map((stats) => [stats?.size, stats?.mtimeMs])
+  return hash('sha256', JSON.stringify([files, from?.round, options]))
+}
+
 /** Writes `FILE.part` and renames it at the end. A run with the same `identity` goes on where a killed one stopped. */
 export function resumableSink(file: string, identity: string): Sink {
   const [partial, mark] = [`${file}.part`, `${file}.progress`]
   const saved = fs.existsSync(mark) && fs.existsSync(partial) ? JSON.parse(fs.readFileSync(mark, 'utf8')) : undefined
-  const { sentences, bytes } = saved?.identity === identity && saved.bytes <= fs.statSync(partial).size ? saved : { sentences: 0, bytes: 0 }
+  const { sentences, bytes } =
+    saved?.identity === identity && saved.bytes <= fs.statSync(partial).size ? saved : { sentences: 0, bytes: 0 }
   fs.appendFileSync(partial, '')
   fs.truncateSync(partial, bytes)
   return {
@@ -55,7 +69,10 @@ export async function tagStream(source: Source, tagger: Tagger, options: TagOpti
   const { index, count } = options.shard ?? { index: 1, count: 1 }
   const notes: Record<string, number> = {}
   const reading: Reading = {
-    lexicon, pos: options.pos, columns: options.columns, note: tally(notes),
+    lexicon,
+    pos: options.pos,
+    columns: options.columns,
+    note: tally(notes),
     reject(error) {
       throw error
     }
@@ -64,10 +81,13 @@ export async function tagStream(source: Source, tagger: Tagger, options: TagOpti
   let [sentences, targets] = [0, 0]
 
   async function flush() {
-    const all = await tagger.probabilities(waiting)
+    const all = await tagger.probabilities(waiting.map(({ text, spans, lemma, pos }) => ({ text, spans, lemma, pos })))
     const lines = waiting.map((record, at) => {
       const best = maxIndex(all[at]!)
-      const prediction = best < 0 ? null : { sense: lexicon.candidates(record)[best]!.id, probability: Number(all[at]![best]!.toFixed(3)) }
+      const prediction =
+        best < 0
+          ? null
+          : { sense: lexicon.candidates(record)[best]!.id, probability: Number(all[at]![best]!.toFixed(3)) }
       return `${JSON.stringify({ ...record, prediction })}\n`
     })
     await sink.write(lines.join(''), Math.max(sentences, sink.done))
@@ -84,7 +104,19 @@ export async function tagStream(source: Source, tagger: Tagger, options: TagOpti
       if (typeof checked !== 'object') return
       const { spans, lemma, pos, gold } = checked
       const id = item.id ?? `${document}.s${sentences}.t${place + 1}`
-      waiting.push({ id, document, dataset, text, spans, lemma, pos, meta: item.meta ?? {}, gold, tag: gold, judgements: [] })
+      waiting.push({
+        id,
+        document,
+        dataset,
+        text,
+        spans,
+        lemma,
+        pos,
+        meta: item.meta ?? {},
+        gold,
+        tag: gold,
+        judgements: []
+      })
     })
     if (waiting.length >= CHUNK) await flush()
   }

@@ -7,7 +7,7 @@ import { addTraining, trainingOf } from '../project/trainings.ts'
 import { DEFAULT_SYSTEM, parseOptions, systemNamed } from '../systems/index.ts'
 import type { Use } from '../systems/system.ts'
 import type { Workshop } from '../systems/workshop.ts'
-import { toProbabilities } from './calibrate.ts'
+import { toProbabilities } from '../systems/probabilities.ts'
 import { FINAL } from './folds.ts'
 import { RoundModel } from './stored-models.ts'
 
@@ -23,7 +23,11 @@ async function readyMadeModel(workshop: Workshop) {
   const options = await system.pin!(parseOptions(DEFAULT_SYSTEM, {}), workshop)
   const readyMade = system.readyMade!([], options, workshop)
   if (!readyMade) throw new Error('There is no ready-made model for this lexicon. Train one first.')
-  return { model: await system.load(readyMade.bytes, options, workshop), temperature: readyMade.temperature, parts: ['verb'] as const }
+  return {
+    model: await system.load(readyMade.bytes, options, workshop),
+    temperature: readyMade.temperature,
+    parts: ['verb'] as const
+  }
 }
 
 async function roundModel(workshop: Workshop, project: Project, round: Round) {
@@ -32,19 +36,35 @@ async function roundModel(workshop: Workshop, project: Project, round: Round) {
 }
 
 export async function openTagger(workshop: Workshop, from?: { project: Project; round: Round }): Promise<Tagger> {
-  const { model, temperature, parts } = await (from ? roundModel(workshop, from.project, from.round) : readyMadeModel(workshop))
-  return { parts, probabilities: async (uses) => (await model.score(uses)).map((scores) => toProbabilities(scores, temperature)) }
+  const { model, temperature, parts } = await (from
+    ? roundModel(workshop, from.project, from.round)
+    : readyMadeModel(workshop))
+  return {
+    parts,
+    probabilities: async (uses) => (await model.score(uses)).map((scores) => toProbabilities(scores, temperature))
+  }
 }
 
 /** Writes a project that holds the lexicon and the round's final model with its judgements learned, and no sentence. */
 export async function exportRound(project: Project, round: Round, file: string, workshop: Workshop): Promise<void> {
   const { model } = await roundModel(workshop, project, round)
-  const training = { ...trainingOf(project, round.training!), learned: new Map(), lastItem: 0, isReadyMade: false, isForeign: true }
+  const training = {
+    ...trainingOf(project, round.training!),
+    learned: new Map(),
+    lastItem: 0,
+    isReadyMade: false,
+    isForeign: true
+  }
   using shared = Project.create(file)
   shared.write(() => {
     copyLexicon(project, shared)
     const id = addTraining(shared, training, new Map([[FINAL, model.save()]]))
-    const details = { training: id, previous: null, moment: { ...round.moment, lastItem: 0, logPosition: 0 }, remark: `It is round ${round.id} of ${project.name}.` }
+    const details = {
+      training: id,
+      previous: null,
+      moment: { ...round.moment, lastItem: 0, logPosition: 0 },
+      remark: `It is round ${round.id} of ${project.name}.`
+    }
     const { id: _, ...rest } = round
     shared.set('activeRound', addRound(shared, { ...rest, ...details }, []).id)
   })

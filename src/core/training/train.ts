@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { maxIndex, range } from 'd3'
+import { maxIndex } from 'd3'
 import { sentenceKey } from '../fingerprint.ts'
 import type { Job } from '../job.ts'
 import { synsetOf } from '../lexicon/lexicon.ts'
 import type { Item, Items } from '../project/items.ts'
 import type { Project } from '../project/project.ts'
 import { activeRound, addRound, type Round, rounds, storedBlocks } from '../project/rounds.ts'
-import { usesOf } from '../project/texts.ts'
 import { addTraining, type Recipe, storedModel, type Training, trainingOf } from '../project/trainings.ts'
 import { DEFAULT_SYSTEM, parseOptions, systemNamed } from '../systems/index.ts'
 import { distinctEntries } from '../systems/space.ts'
@@ -14,8 +13,9 @@ import type { ReadyMade } from '../systems/system.ts'
 import { Workshop } from '../systems/workshop.ts'
 import { counted } from '../text.ts'
 import { fitTemperature } from './calibrate.ts'
-import { drawFolds, FINAL, FOLDS, isHeldOut, planner, trainingRule } from './folds.ts'
-import { blockOf, NO_MODEL, scoreTasks, taggedUses, type Task, taskOf } from './predict.ts'
+import { drawFolds, FINAL, isHeldOut, planner, trainingRule } from './folds.ts'
+import { fitModels } from './full-training.ts'
+import { blockOf, NO_MODEL, scoreTasks, type Task, taskOf } from './predict.ts'
 import { hideItems, partLoader } from './stored-models.ts'
 
 export interface TrainRequest {
@@ -24,17 +24,21 @@ export interface TrainRequest {
   options?: Record<string, unknown>
   seed?: number
   full?: boolean
+  /** Trains the final model alone, in a quarter of the time. The items that it learns from then get no prediction. */
+  skipsFolds?: boolean
   device?: string
   /** For a system that has such an option. The others take the time that they need. */
   minutes?: number
   /** Trains on these lemmas alone, to have some ready early. */
   lemmas?: string[]
+  /** Why this system stands in for the one that was wanted. */
+  standIn?: string
 }
 
 /** A project in which the ready-made model has learned more than this share of the items holds its training corpus. */
 const COINCIDENCE = 0.02
 
-type Choice = Pick<Recipe, 'system' | 'options' | 'seed' | 'lemmas'>
+type Choice = Pick<Recipe, 'system' | 'options' | 'seed' | 'lemmas' | 'hasFolds'>
 
 /** The active round's choices, changed by those of the request. */
 async function choose(request: TrainRequest, last: Round | undefined, workshop: Workshop): Promise<Choice> {
@@ -44,23 +48,37 @@ async function choose(request: TrainRequest, last: Round | undefined, workshop: 
   const budget = request.minutes !== undefined && systemNamed(system).isCostly && { minutes: request.minutes }
   const parsed = parseOptions(system, { ...(system === last?.system && last.options), ...given, ...budget })
   const options = (await systemNamed(system).pin?.(parsed, workshop)) ?? parsed
-  return { system, options, seed: request.seed ?? last?.seed ?? 1, lemmas: request.lemmas }
+  return {
+    system,
+    options,
+    seed: request.seed ?? last?.seed ?? 1,
+    lemmas: request.lemmas,
+    hasFolds: !request.skipsFolds && !systemNamed(system).isCostly
+  }
 }
 
 /** Whether a refit on top of the training is honest, and about as good as a new one. */
 function canBuildOn(training: Training, choice: Choice, items: Items, readyMade: ReadyMade | undefined): boolean {
-  const same = (name: keyof Choice) => isDeepStrictEqual(training[name], choice[name])
-  if (!systemNamed(choice.system).refits || !same('system') || !same('options') || !same('seed') || !same('lemmas')) return false
+  const isSame = (Object.keys(choice) as (keyof Choice)[]).every((name) =>
+    isDeepStrictEqual(training[name], choice[name])
+  )
+  if (!isSame || !systemNamed(choice.system).refits) return false
   if (training.isForeign || training.isReadyMade !== Boolean(readyMade)) return false
   const newer = items.all.slice(training.lastItem)
-  const isExample = (item: Item) =>
-    items.lexicon.candidates(item).some((sense) => synsetOf(items.lexicon, sense).examples.some((text) => sentenceKey(text) === item.sentenceKey))
+  const { lexicon } = items
+  const examples = distinctEntries(newer).flatMap((entry) =>
+    lexicon.candidates(entry).flatMap((sense) => synsetOf(lexicon, sense).examples)
+  )
+  const exampleKeys = new Set(examples.map(sentenceKey))
   const learnedSentences = new Set([...training.learned.keys()].map((row) => items.at(row).sentenceKey))
-  const hasSeenTest = items.all.some((item) => item.document.split !== 'train' && learnedSentences.has(item.sentenceKey))
+  const hasSeenTest = items.all.some(
+    (item) => item.document.split !== 'train' && learnedSentences.has(item.sentenceKey)
+  )
   const newTags = newer.filter((item) => item.status === 'gold' && !isHeldOut(item)).length
   const isLargeImport = !readyMade && newTags > Math.max(200, training.learned.size / 4)
-  const exampleKeys = () => [...Map.groupBy(newer, ({ lemma, pos }) => `${lemma} ${pos}`).values()].some((same) => same.some(isExample))
-  return !hasSeenTest && !isLargeImport && !exampleKeys()
+  return (
+    !hasSeenTest && !isLargeImport && (Boolean(readyMade) || !newer.some((item) => exampleKeys.has(item.sentenceKey)))
+  )
 }
 
 export async function train(project: Project, request: TrainRequest, job: Job): Promise<Round> {
@@ -68,27 +86,38 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
   const items = project.items()
   const { lexicon, moment } = items
   const all = [...items.all]
-  const lists = [...items.byEntry.values()].filter(([item]) => lexicon.candidates(item!).length > 0 && (request.lemmas?.includes(item!.lemma) ?? true))
+  const lists = [...items.byEntry.values()].filter(
+    ([item]) => lexicon.candidates(item!).length > 0 && (request.lemmas?.includes(item!.lemma) ?? true)
+  )
   if (lists.length === 0) throw new Error('The project has no items to train on or predict. Import a corpus first.')
   await using workshop = new Workshop(lexicon, job, request.device)
   // A device that was named is checked even if the work turns out to need none.
   if (request.device && request.device !== 'auto') await workshop.device()
 
   const previous = activeRound(project)
-  const last = previous?.training ? previous : rounds(project).findLast(({ training }) => training !== null)
+  const last = [...rounds(project), previous].findLast((round) => round?.training && !round.isStandIn)
   const choice = await choose(request, last, workshop)
   const system = systemNamed(choice.system)
   const wanted = lists.flat()
-  const offered = system.readyMade?.(lists.map(([item]) => item!), choice.options, workshop)
+  const offered = system.readyMade?.(
+    lists.map(([item]) => item!),
+    choice.options,
+    workshop
+  )
   const known = new Set(offered ? wanted.filter((item) => offered.hasLearned(item.sentenceKey, item)) : [])
   const readyMade = known.size > COINCIDENCE * wanted.length ? undefined : offered
   const trainItems = wanted.filter(trainingRule(all)).toSorted((a, b) => a.row - b.row)
 
-  const earlier = last && !request.full ? { id: last.training!, training: trainingOf(project, last.training!) } : undefined
+  const earlier =
+    last && !request.full ? { id: last.training!, training: trainingOf(project, last.training!) } : undefined
   const base = earlier && canBuildOn(earlier.training, choice, items, readyMade) ? earlier : undefined
-  const folds = () => drawFolds(trainItems, choice.seed)
   const training: Training = base?.training ?? {
-    ...choice, ...folds(), ...(readyMade && { learned: new Map() }), lastItem: moment.lastItem, temperature: 1, isReadyMade: Boolean(readyMade),
+    ...choice,
+    ...drawFolds(trainItems, choice.seed),
+    ...(readyMade && { learned: new Map() }),
+    lastItem: moment.lastItem,
+    temperature: 1,
+    isReadyMade: Boolean(readyMade),
     parts: [...new Set((trainItems.length > 0 ? trainItems : wanted).map(({ pos }) => pos))]
   }
   hideItems(workshop, all, training.lastItem)
@@ -96,55 +125,74 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
   const plan = planner(training, all)
   const tasks = lists.map((list): Task => {
     const { lessons, parts } = plan(list)
-    return taskOf(list, { lessons, parts: parts.map((part, at) => (readyMade && known.has(list[at]!) ? NO_MODEL : part)) }, workshop)
+    return taskOf(
+      list,
+      { lessons, parts: parts.map((part, at) => (readyMade && known.has(list[at]!) ? NO_MODEL : part)) },
+      workshop
+    )
   })
   const stored = base ? storedBlocks(project, base.id) : new Map<number, number>()
   const open = tasks.filter(({ fingerprint }) => !stored.has(fingerprint))
 
-  const models = new Map<number, Uint8Array>()
-  if (!base && readyMade) models.set(FINAL, readyMade.bytes)
-  else if (!base) {
-    await system.prepare?.(usesOf(project, wanted), choice.options, workshop)
-    const uses = taggedUses(project, trainItems)
-    const entries = distinctEntries(uses.length > 0 ? uses : wanted)
-    const parts = [...(system.isCostly || uses.length === 0 ? [] : range(FOLDS)), FINAL]
-    for (const [index, part] of parts.entries()) {
-      const own = uses.filter((_, at) => training.learned.get(trainItems[at]!.row)!.fold !== part)
-      const stage = parts.length > 1 ? `Training model ${index + 1} of ${parts.length}` : 'Training'
-      models.set(part, await system.fit({ uses: own, entries, seed: choice.seed, stage }, choice.options, workshop))
-    }
-  }
+  const models = base
+    ? undefined
+    : readyMade
+      ? new Map([[FINAL, readyMade.bytes]])
+      : await fitModels(project, training, wanted, trainItems, workshop)
   // A training that learned from no item has no folds, and its one model is out of sample for all.
   const bytesOf = (part: number) => {
     const own = training.learned.size === 0 ? FINAL : part
-    return base ? storedModel(project, base.id, own) : models.get(own)
+    return base ? storedModel(project, base.id, own) : models!.get(own)
   }
   const scores = await scoreTasks(project, open, partLoader(training, bytesOf, workshop), workshop)
   if (!base) {
     const isRight = (item: Item) => item.tag.includes(lexicon.candidates(item)[maxIndex(scores.get(item.row)!)]!.id)
-    training.temperature = fitTemperature(trainItems.filter(({ row }) => scores.has(row)).map((item) => ({ scores: scores.get(item.row)!, isRight: isRight(item) }))) ?? readyMade?.temperature ?? 1
+    training.temperature =
+      fitTemperature(
+        trainItems
+          .filter(({ row }) => scores.has(row))
+          .map((item) => ({ scores: scores.get(item.row)!, isRight: isRight(item) }))
+      ) ??
+      readyMade?.temperature ??
+      1
   }
 
   await job.progress('Saving')
-  const blocks = tasks.map((task) => stored.get(task.fingerprint) ?? blockOf(task, scores, training.temperature, workshop))
+  const blocks = tasks.map(
+    (task) => stored.get(task.fingerprint) ?? blockOf(task, scores, training.temperature, workshop)
+  )
   const isJudged = ({ status }: Item) => status === 'judged'
   const judged = trainItems.filter(isJudged).length
   const device = (await workshop.usedDevice()) ?? { provider: 'cpu' as const, reason: 'This work needs no more.' }
   const remarks = [
+    request.standIn,
     readyMade && 'It starts from the ready-made model.',
-    readyMade && known.size > 0 && `That model has learned ${counted(known.size, 'item')} of this project, so the lexicon's order predicts them.`,
-    system.isCostly && 'This system is too costly for folds, so the items that it learned from have no prediction.',
-    choice.lemmas && `It covers only ${choice.lemmas.join(', ')}.`
+    readyMade &&
+      known.size > 0 &&
+      `That model has learned ${counted(known.size, 'item')} of this project, so the lexicon's order predicts them.`,
+    !choice.hasFolds &&
+      !readyMade &&
+      'It was trained without folds, to save time, so the items that it learned from have no prediction.',
+    choice.lemmas && `It covers only ${choice.lemmas.join(', ')}.`,
+    ...workshop.remarks
   ]
   return project.write(() => {
     const round = addRound(
       project,
       {
-        training: base?.id ?? addTraining(project, training, models), kind: base ? 'retraining' : 'full',
-        system: choice.system, options: choice.options, seed: choice.seed, moment, time: new Date().toISOString(),
-        seconds: (performance.now() - started) / 1000, device, previous: previous?.id ?? null,
+        training: base?.id ?? addTraining(project, training, models!),
+        kind: base ? 'retraining' : 'full',
+        system: choice.system,
+        options: choice.options,
+        seed: choice.seed,
+        moment,
+        time: new Date().toISOString(),
+        seconds: (performance.now() - started) / 1000,
+        device,
+        previous: previous?.id ?? null,
         counts: { learned: trainItems.length, judged, leftOut: wanted.filter(isJudged).length - judged },
-        remark: remarks.filter(Boolean).join(' ') || null
+        remark: remarks.filter(Boolean).join(' ') || null,
+        isStandIn: request.standIn !== undefined
       },
       blocks
     )

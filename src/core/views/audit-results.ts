@@ -12,11 +12,21 @@ export function auditResults(project: Project) {
   return audits(project).map(({ items: rows, ...audit }) => {
     const judged = rows.map((row) => items.at(row)).filter(({ judgements }) => judgements.some(isIndependent))
     const verdicts = judged
-      .map((item) => ({ item, tag: settle([], item.judgements.filter((judgement) => isIndependent(judgement) || judgement.adjudicates), 'one').tag }))
+      .map((item) => ({
+        item,
+        tag: settle(
+          [],
+          item.judgements.filter((judgement) => isIndependent(judgement) || judgement.adjudicates),
+          'one'
+        ).tag
+      }))
       .filter(({ item, tag }) => tag.length > 0 && (audit.kind === 'gold' || predictions?.answer(item).length))
-    const hits = sum(verdicts, ({ item, tag }) => (audit.kind === 'gold' ? Number(creditOf(tag, item.gold) === 0) : creditOf(tag, predictions!.answer(item))))
+    const hits = sum(verdicts, ({ item, tag }) =>
+      audit.kind === 'gold' ? Number(creditOf(tag, item.gold) === 0) : creditOf(tag, predictions!.answer(item))
+    )
     const [low, high] = shareInterval(hits, verdicts.length)
-    const result = verdicts.length > 0 ? { share: (100 * hits) / verdicts.length, interval: [100 * low, 100 * high] as const } : null
+    const result =
+      verdicts.length > 0 ? { share: (100 * hits) / verdicts.length, interval: [100 * low, 100 * high] as const } : null
     return { ...audit, rows, judged: judged.length, counted: verdicts.length, result }
   })
 }

@@ -17,14 +17,22 @@ const trains = ({ document, isAudited }: Item) => document.split === 'train' && 
 /** Per item of one lemma. With `groups`, senses are counted under their group. With few documents, only its own sentence is left out. */
 export function knownFor(lexicon: Lexicon, items: readonly Item[], byDocument: boolean, groups?: Groups): Known[] {
   const headOf = (sense: string) => groups?.get(sense) ?? sense
-  const countOf = (some: readonly Item[]) => countSenses(some.filter(trains).map(({ tag }) => ({ senses: groups ? [...new Set(tag.map(headOf))] : tag })))
+  const countOf = (some: readonly Item[]) =>
+    countSenses(some.filter(trains).map(({ tag }) => ({ senses: groups ? [...new Set(tag.map(headOf))] : tag })))
   const [all, senses] = [countOf(items), lexicon.candidates(items[0]!).map(({ id }) => [headOf(id)] as const)]
   const without = (own?: Map<string, number>): Known => {
     const count = (sense: string) => (all.get(sense) ?? 0) - (own?.get(sense) ?? 0)
     return { count, mostFrequent: greatest(senses, ([sense]) => count(sense)) ?? [] }
   }
   const unitOf = (item: Item) => (byDocument ? item.document.id : item.sentenceKey)
-  const units = new Map([...Map.groupBy(items.filter((item) => trains(item) && item.tag.length > 0), unitOf)].map(([unit, own]) => [unit, without(countOf(own))]))
+  const units = new Map(
+    [
+      ...Map.groupBy(
+        items.filter((item) => trains(item) && item.tag.length > 0),
+        unitOf
+      )
+    ].map(([unit, own]) => [unit, without(countOf(own))])
+  )
   const outside = without()
   return items.map((item) => units.get(unitOf(item)) ?? outside)
 }

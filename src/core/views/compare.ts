@@ -13,7 +13,10 @@ import { isTagged, type Outcome, outcomesOf, type Selection } from './outcomes.t
 type Pair = Outcome & { gain: number }
 
 function changeIn(pairs: Pair[]) {
-  const documents = [...Map.groupBy(pairs, ({ document }) => document).values()].map((own): Ratio => [sum(own, ({ gain }) => gain), own.length])
+  const documents = [...Map.groupBy(pairs, ({ document }) => document).values()].map((own): Ratio => [
+    sum(own, ({ gain }) => gain),
+    own.length
+  ])
   const interval = ratioInterval(documents)
   return {
     items: pairs.length,
@@ -30,15 +33,38 @@ function changeIn(pairs: Pair[]) {
 export function compareRounds(project: Project, selection: Selection, beforeId: number, afterId: number) {
   const [before, after] = [roundOf(project, beforeId), roundOf(project, afterId)]
   const earlier = predictionsOf(project, before)
-  const both = outcomesOf(project, { ...selection, round: afterId }).filter(({ item, isAnswered }) => isAnswered && earlier.answer(item).length > 0)
-  const pairs = both.filter(isTagged).map((outcome): Pair => Object.assign(outcome, { gain: outcome.credit - creditOf(outcome.tag, earlier.answer(outcome.item)) }))
-  const beforeScore = scoreOf(pairs.map(({ document, baseline, credit, gain }) => ({ document, baseline, isAnswered: true, credit: credit - gain })))
+  const both = outcomesOf(project, { ...selection, round: afterId }).filter(
+    ({ item, isAnswered }) => isAnswered && earlier.answer(item).length > 0
+  )
+  const pairs = both
+    .filter(isTagged)
+    .map((outcome): Pair =>
+      Object.assign(outcome, { gain: outcome.credit - creditOf(outcome.tag, earlier.answer(outcome.item)) })
+    )
+  const beforeScore = scoreOf(
+    pairs.map(({ document, baseline, credit, gain }) => ({
+      document,
+      baseline,
+      isAnswered: true,
+      credit: credit - gain
+    }))
+  )
 
   // Only an item with entries in the log can have had another tag then.
   const logged = both.filter(({ item }) => item.log.length > 0)
-  const then = new Map(outcomesOf(project, { ...selection, round: beforeId, moment: before.moment, rows: logged.map(({ item }) => item.row) }).map((outcome) => [outcome.item.row, outcome]))
+  const then = new Map(
+    outcomesOf(project, {
+      ...selection,
+      round: beforeId,
+      moment: before.moment,
+      rows: logged.map(({ item }) => item.row)
+    }).map((outcome) => [outcome.item.row, outcome])
+  )
   const untouched = pairs.filter(({ item }) => item.log.length === 0)
-  const asThen = [...untouched.map(({ credit, gain }) => ({ isAnswered: true, baseline: 0, credit: credit - gain })), ...[...then.values()].filter(isTagged)]
+  const asThen = [
+    ...untouched.map(({ credit, gain }) => ({ isAnswered: true, baseline: 0, credit: credit - gain })),
+    ...[...then.values()].filter(isTagged)
+  ]
   const lemmas = byLemma(pairs.filter(({ gain }) => gain !== 0)).map((run) => {
     const fixed = (run as Pair[]).filter(({ gain }) => gain > 0).length
     return { lemma: run[0]!.item.lemma, pos: run[0]!.item.pos, fixed, broken: run.length - fixed }
@@ -52,7 +78,9 @@ export function compareRounds(project: Project, selection: Selection, beforeId: 
     untouched: changeIn(pairs.filter(({ item }) => item.judgements.length === 0)),
     /** What the new tags changed, with the earlier model held still. */
     tags: {
-      changed: logged.filter(({ item, tag }) => !sameSenses(tag, then.get(item.row)?.tag ?? [])).map(({ item }) => item.row),
+      changed: logged
+        .filter(({ item, tag }) => !sameSenses(tag, then.get(item.row)?.tag ?? []))
+        .map(({ item }) => item.row),
       scoreThen: tallyOf(asThen).f1,
       gain: asThen.length > 0 ? beforeScore.f1 - tallyOf(asThen).f1 : 0
     },

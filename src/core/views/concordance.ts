@@ -53,12 +53,15 @@ const WORD = /[\p{L}\p{N}\p{M}]+/gu
 /** Sorting looks this many characters to either side, which is five words or so. */
 const REACH = 40
 
-const wordsNear = (side: 'left' | 'right') => (project: Project, { item }: Outcome) => {
-  const { text, spans } = textOf(project, item)
-  const { left, right } = aroundTarget(text, spans)
-  const words: string[] = (side === 'left' ? left.slice(-REACH) : right.slice(0, REACH)).toLowerCase().match(WORD) ?? []
-  return (side === 'left' ? words.toReversed() : words).join(' ')
-}
+const wordsNear =
+  (side: 'left' | 'right') =>
+  (project: Project, { item }: Outcome) => {
+    const { text, spans } = textOf(project, item)
+    const { left, right } = aroundTarget(text, spans)
+    const words: string[] =
+      (side === 'left' ? left.slice(-REACH) : right.slice(0, REACH)).toLowerCase().match(WORD) ?? []
+    return (side === 'left' ? words.toReversed() : words).join(' ')
+  }
 const bySense = (senseOf: (outcome: Outcome) => string) => (project: Project, outcome: Outcome, lexicon: Lexicon) =>
   `${outcome.item.lemma} ${String(lexicon.sense(senseOf(outcome))?.number ?? 0).padStart(3, '0')}`
 
@@ -77,17 +80,30 @@ const SORT_KEYS = {
 export type SortKey = keyof typeof SORT_KEYS
 
 /** The rows in order. `lines` fetches those that are on screen. */
-export function concordance(project: Project, selection: Selection, sort: SortKey = 'corpus', isReversed = false): Int32Array {
+export function concordance(
+  project: Project,
+  selection: Selection,
+  sort: SortKey = 'corpus',
+  isReversed = false
+): Int32Array {
   const outcomes = outcomesOf(project, selection)
   if (sort === 'corpus' && !isReversed) return Int32Array.from(outcomes, ({ item }) => item.row).toSorted()
   const { lexicon } = project
-  const keyed = inCorpusOrder(outcomes).map((outcome) => ({ row: outcome.item.row, key: SORT_KEYS[sort](project, outcome, lexicon) }))
-  return Int32Array.from(keyed.toSorted((a, b) => (isReversed ? -1 : 1) * ascending(a.key, b.key)), ({ row }) => row)
+  const keyed = inCorpusOrder(outcomes).map((outcome) => ({
+    row: outcome.item.row,
+    key: SORT_KEYS[sort](project, outcome, lexicon)
+  }))
+  return Int32Array.from(
+    keyed.toSorted((a, b) => (isReversed ? -1 : 1) * ascending(a.key, b.key)),
+    ({ row }) => row
+  )
 }
 
 /** In the order of `rows`, whether or not they still pass the selection's filters. */
 export function lines(project: Project, { round, snapshot, against }: Selection, rows: number[]): Line[] {
-  const byRow = new Map(outcomesOf(project, { round, snapshot, against, rows }).map((outcome) => [outcome.item.row, outcome]))
+  const byRow = new Map(
+    outcomesOf(project, { round, snapshot, against, rows }).map((outcome) => [outcome.item.row, outcome])
+  )
   const { lexicon } = project
   return rows.flatMap((row) => (byRow.has(row) ? [lineOf(project, lexicon, byRow.get(row)!)] : []))
 }
@@ -97,7 +113,9 @@ const MOST_VALUES = 40
 /** One lemma's senses against the values of a facet. Tags and predictions are counted apart, as they are not the same evidence. */
 export function crossTable(project: Project, selection: Selection & Entry, facet: string) {
   const context = contextOf(project, selection)
-  const groups = [...groupedBy(outcomesOf(project, selection), facetOf(facet, context))].toSorted((a, b) => b[1].length - a[1].length)
+  const groups = [...groupedBy(outcomesOf(project, selection), facetOf(facet, context))].toSorted(
+    (a, b) => b[1].length - a[1].length
+  )
   const shown = groups.slice(0, MOST_VALUES).toSorted(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
   const rows = context.lexicon.candidates(selection).map(({ id }) => ({
     sense: labelOf(context.lexicon, id),
@@ -106,5 +124,9 @@ export function crossTable(project: Project, selection: Selection & Entry, facet
       predicted: own.filter((outcome) => predictedSense(outcome) === id).length
     }))
   }))
-  return { values: shown.map(([value]) => value), hidden: groups.length - shown.length, rows: rows.filter(({ cells }) => cells.some(({ tagged, predicted }) => tagged + predicted > 0)) }
+  return {
+    values: shown.map(([value]) => value),
+    hidden: groups.length - shown.length,
+    rows: rows.filter(({ cells }) => cells.some(({ tagged, predicted }) => tagged + predicted > 0))
+  }
 }

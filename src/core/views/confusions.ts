@@ -21,11 +21,14 @@ export function confusionsOf(lexicon: Lexicon, outcomes: readonly Outcome[]): Co
     if (!isError(outcome)) continue
     const [tag, predicted, { lemma, pos }] = [countedSense(outcome), predictedSense(outcome), outcome.item]
     const own = byTag.get(tag) ?? byTag.set(tag, new Map()).get(tag)!
-    if (!own.has(predicted)) own.set(predicted, { lemma, pos, tag, predicted, count: 0, relation: kinshipOf(lexicon, tag, predicted) })
+    if (!own.has(predicted))
+      own.set(predicted, { lemma, pos, tag, predicted, count: 0, relation: kinshipOf(lexicon, tag, predicted) })
     own.get(predicted)!.count++
   }
   const all = [...byTag.values()].flatMap((own) => [...own.values()])
-  return all.toSorted((a, b) => descending(a.count, b.count) || ascending(a.tag, b.tag) || ascending(a.predicted, b.predicted))
+  return all.toSorted(
+    (a, b) => descending(a.count, b.count) || ascending(a.tag, b.tag) || ascending(a.predicted, b.predicted)
+  )
 }
 
 export type LabelledConfusion = Omit<Confusion, 'tag' | 'predicted'> & Record<'tag' | 'predicted', SenseLabel>
@@ -49,9 +52,15 @@ const chances = new WeakMap<Lexicon, Map<string, number[]>>()
 function chanceFor(lexicon: Lexicon, { tag, lemma, pos }: Confusion): number[] {
   const known = chances.get(lexicon) ?? chances.set(lexicon, new Map()).get(lexicon)!
   if (!known.has(tag)) {
-    const others = lexicon.candidates({ lemma, pos }).filter(({ id }) => id !== tag).map(({ id }) => kinshipOf(lexicon, tag, id))
+    const others = lexicon
+      .candidates({ lemma, pos })
+      .filter(({ id }) => id !== tag)
+      .map(({ id }) => kinshipOf(lexicon, tag, id))
     const relations: Kinship[] = others.length > 0 ? others : ['unrelated']
-    known.set(tag, KINSHIPS.map((relation) => relations.filter((other) => other === relation).length / relations.length))
+    known.set(
+      tag,
+      KINSHIPS.map((relation) => relations.filter((other) => other === relation).length / relations.length)
+    )
   }
   return known.get(tag)!
 }
@@ -64,7 +73,12 @@ export function kinshipShares(lexicon: Lexicon, confusions: readonly Confusion[]
     shares[KINSHIPS.indexOf(confusion.relation)]!.errors += confusion.count
     chanceFor(lexicon, confusion).forEach((chance, index) => (shares[index]!.chance += chance * confusion.count))
   }
-  return shares.map(({ relation, errors, chance }) => ({ relation, errors, share: (100 * errors) / (all || 1), chance: (100 * chance) / (all || 1) }))
+  return shares.map(({ relation, errors, chance }) => ({
+    relation,
+    errors,
+    share: (100 * errors) / (all || 1),
+    chance: (100 * chance) / (all || 1)
+  }))
 }
 
 export interface SuggestedMerge {

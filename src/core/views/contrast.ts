@@ -20,7 +20,12 @@ export function relationBetween(project: Project, ids: [string, string]) {
   const [first, second] = ids.map((id) => lexicon.sense(id))
   if (!first || !second || first.lemma !== second.lemma) throw new Error('Choose two senses of one lemma.')
   const way = pathBetween(lexicon, first.synset, second.synset)
-  return { entry: { lemma: first.lemma, pos: first.pos }, relation: kinship(lexicon, first, second), path: way?.path.map((id) => synsetLabel(lexicon, id)) ?? [], shared: way?.shared ?? null }
+  return {
+    entry: { lemma: first.lemma, pos: first.pos },
+    relation: kinship(lexicon, first, second),
+    path: way?.path.map((id) => synsetLabel(lexicon, id)) ?? [],
+    shared: way?.shared ?? null
+  }
 }
 
 type Found = { row: number; word: string | undefined }[]
@@ -31,7 +36,9 @@ function typical(own: Found, other: Found) {
   const scored = [...Map.groupBy(own, ({ word }) => word)].flatMap(([word, uses]) => {
     const [here, there] = [uses.length + 0.5, (theirs.get(word!) ?? 0) + 0.5]
     const odds = Math.log(here / (own.length + 1)) - Math.log(there / (other.length + 1))
-    return word && odds > 0 ? [{ word, rows: uses.map(({ row }) => row), other: there - 0.5, z: odds / Math.sqrt(1 / here + 1 / there) }] : []
+    return word && odds > 0
+      ? [{ word, rows: uses.map(({ row }) => row), other: there - 0.5, z: odds / Math.sqrt(1 / here + 1 / there) }]
+      : []
   })
   return scored.toSorted((a, b) => descending(a.z, b.z)).slice(0, 8)
 }
@@ -44,12 +51,15 @@ export function contrast(project: Project, selection: Selection, ids: [string, s
   const uses = ids.map((id) => outcomes.filter(({ tag }) => tag.includes(id)))
   const hasTagger = /^en\b/.test(lexicon.language) && entry.pos === 'verb'
   const complements = uses.map((own) =>
-    shuffled(hasTagger ? own : [], seeded('contrast')).slice(0, SAMPLE).map(({ item }) => {
-      const { text, spans } = textOf(project, item)
-      return { row: item.row, ...complementsOf(text, spans[0]![1]) }
-    })
+    shuffled(hasTagger ? own : [], seeded('contrast'))
+      .slice(0, SAMPLE)
+      .map(({ item }) => {
+        const { text, spans } = textOf(project, item)
+        return { row: item.row, ...complementsOf(text, spans[0]![1]) }
+      })
   )
-  const found = (side: number, kind: 'object' | 'particle') => complements[side]!.map((use) => ({ row: use.row, word: use[kind] }))
+  const found = (side: number, kind: 'object' | 'particle') =>
+    complements[side]!.map((use) => ({ row: use.row, word: use[kind] }))
   const senses = annotatedSenses(project, entry)
   const sides = ids.map((id, side) => {
     const clearest = greatest(uses[side]!, (outcome) => belief(outcome, side))
@@ -65,7 +75,9 @@ export function contrast(project: Project, selection: Selection, ids: [string, s
   })
   // A use is borderline if even the less likely of the two senses is likely.
   const torn = (outcome: Outcome) => Math.min(belief(outcome, 0), belief(outcome, 1))
-  const borderline = [...new Set(uses.flat())].filter((outcome) => torn(outcome) > 0.1).toSorted((a, b) => descending(torn(a), torn(b)))
+  const borderline = [...new Set(uses.flat())]
+    .filter((outcome) => torn(outcome) > 0.1)
+    .toSorted((a, b) => descending(torn(a), torn(b)))
   return { ...relation, sides, borderline: borderline.slice(0, 8).map((outcome) => lineOf(project, lexicon, outcome)) }
 }
 export type Contrast = ReturnType<typeof contrast>

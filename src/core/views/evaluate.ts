@@ -33,7 +33,10 @@ const coarseBaselines = new WeakMap<object, { key: string; byRow: Map<number, re
 
 function coarseMarks(project: Project, selection: Selection, runs: Outcome[][], groups: Groups): Marked[] {
   const { lexicon } = project
-  const [lists, byDocument] = [new Map(listsOf(project, selection).map((list) => [entryKey(list[0]!), list])), countsByDocument(project)]
+  const [lists, byDocument] = [
+    new Map(listsOf(project, selection).map((list) => [entryKey(list[0]!), list])),
+    countsByDocument(project)
+  ]
   const headOf = (sense: string) => groups.get(sense) ?? sense
   return runs.flatMap((run): Marked[] => {
     const list = lists.get(entryKey(run[0]!.item))!
@@ -41,13 +44,20 @@ function coarseMarks(project: Project, selection: Selection, runs: Outcome[][], 
     if (!heads.some(Boolean)) return run
     const key = `${byDocument} ${heads}`
     if (coarseBaselines.get(list)?.key !== key) {
-      const byRow = new Map(knownFor(lexicon, list, byDocument, groups).map(({ mostFrequent }, index) => [list[index]!.row, mostFrequent]))
+      const byRow = new Map(
+        knownFor(lexicon, list, byDocument, groups).map(({ mostFrequent }, index) => [list[index]!.row, mostFrequent])
+      )
       coarseBaselines.set(list, { key, byRow })
     }
     const { byRow } = coarseBaselines.get(list)!
     return run.map(({ item, document, isAnswered, tag, answer }) => {
       const coarse = tag.map(headOf)
-      return { document, isAnswered, credit: creditOf(coarse, answer.map(headOf)), baseline: creditOf(coarse, byRow.get(item.row)!) }
+      return {
+        document,
+        isAnswered,
+        credit: creditOf(coarse, answer.map(headOf)),
+        baseline: creditOf(coarse, byRow.get(item.row)!)
+      }
     })
   })
 }
@@ -60,7 +70,11 @@ export function evaluate(project: Project, selection: Selection, all = outcomesO
   return {
     round: contextOf(project, selection).predictions?.round.id ?? null,
     ...scoreOf(outcomes),
-    overLemmas: { lemmas: runs.length, f1: mean(tallies, ({ f1 }) => f1) ?? 0, baseline: mean(tallies, ({ baseline }) => baseline) ?? 0 },
+    overLemmas: {
+      lemmas: runs.length,
+      f1: mean(tallies, ({ f1 }) => f1) ?? 0,
+      baseline: mean(tallies, ({ baseline }) => baseline) ?? 0
+    },
     coarse: groups.size > 0 ? scoreOf(coarseMarks(project, selection, runs, groups)) : null,
     againstAllTags: wasMoved ? scoreOf(outcomesOf(project, { ...selection, against: 'all' }).filter(isTagged)) : null
   }
@@ -70,15 +84,28 @@ export interface Slice extends Tally {
   value: string
 }
 
-const ORDERS: Record<string, string[]> = { frequency: ['most frequent', 'rare', 'unseen'], senses: SENSE_COUNTS.map(([, name]) => name) }
+const ORDERS: Record<string, string[]> = {
+  frequency: ['most frequent', 'rare', 'unseen'],
+  senses: SENSE_COUNTS.map(([, name]) => name)
+}
 
 /** The slices add up to the whole. Those with most errors come first, unless the facet has an order of its own. */
-export function slices(project: Project, selection: Selection, facet: string, all = outcomesOf(project, selection)): Slice[] {
+export function slices(
+  project: Project,
+  selection: Selection,
+  facet: string,
+  all = outcomesOf(project, selection)
+): Slice[] {
   const groups = groupedBy(all.filter(isTagged), facetOf(facet, contextOf(project, selection)))
   const order = Object.hasOwn(ORDERS, facet) ? ORDERS[facet]! : []
   return [...groups]
     .map(([value, own]) => ({ value, ...tallyOf(own) }))
-    .toSorted((a, b) => order.indexOf(a.value) - order.indexOf(b.value) || descending(a.errors, b.errors) || descending(a.items, b.items))
+    .toSorted(
+      (a, b) =>
+        order.indexOf(a.value) - order.indexOf(b.value) ||
+        descending(a.errors, b.errors) ||
+        descending(a.items, b.items)
+    )
 }
 
 /** An item with one candidate is always sure and right, and would flatter the plot. */

@@ -28,15 +28,18 @@ function* inChunks(pieces: Iterable<string>): Generator<string> {
   yield chunk
 }
 
-/** No result may be written over a project, which a slip in `--out` would otherwise destroy. */
-export function refuseProjectFile(file: string): void {
+/** No result may be written over a project or its own input, which a slip in `--out` would otherwise destroy. */
+export function refuseToReplace(file: string, input?: string): void {
+  if (input && path.resolve(input) === path.resolve(file))
+    throw new Error(`${file} is the input. Choose another name for the result.`)
   const start = Buffer.alloc(15)
   if (fs.statSync(file, { throwIfNoEntry: false })?.isFile()) {
     const descriptor = fs.openSync(file, 'r')
     fs.readSync(descriptor, start)
     fs.closeSync(descriptor)
   }
-  if (start.toString() === 'SQLite format 3' || /\.troponym-(wal|shm)$/.test(file)) throw new Error(`${file} is a project. Choose another name for the result.`)
+  if (start.toString() === 'SQLite format 3' || /\.troponym-(wal|shm)$/.test(file))
+    throw new Error(`${file} is a project. Choose another name for the result.`)
 }
 
 /** An existing file is replaced only once the new one is whole. */
@@ -45,7 +48,7 @@ export async function writeResult(out: string | Writable, pieces: Iterable<strin
   if (typeof out !== 'string') return pipeline(source, out, { end: false })
   // A pipe or a device cannot be replaced.
   if (fs.existsSync(out) && !fs.statSync(out).isFile()) return pipeline(source, fs.createWriteStream(out))
-  refuseProjectFile(out)
+  refuseToReplace(out)
   fs.mkdirSync(path.dirname(path.resolve(out)), { recursive: true })
   const partial = `${out}.${process.pid}.part`
   try {
@@ -57,9 +60,15 @@ export async function writeResult(out: string | Writable, pieces: Iterable<strin
 }
 
 /** `notes` counts what the format could not carry. */
-export async function exportItems(project: Project, selection: Selection, options: ExportOptions, out: string | Writable) {
+export async function exportItems(
+  project: Project,
+  selection: Selection,
+  options: ExportOptions,
+  out: string | Writable
+) {
   const file = typeof out === 'string' ? out : undefined
-  if (file && /\.(xlsx|tsv)$/i.test(file)) throw new Error('Troponym writes tables as .csv, which every spreadsheet opens.')
+  if (file && /\.(xlsx|tsv)$/i.test(file))
+    throw new Error('Troponym writes tables as .csv, which every spreadsheet opens.')
   const implied = file ? formatByEnding(file) : undefined
   const format = options.format ? formatNamed(options.format, 'write') : implied?.write ? implied : jsonLines
   const items = itemsOf(project, selection)
@@ -67,7 +76,10 @@ export async function exportItems(project: Project, selection: Selection, option
   if (options.changes) {
     if (format !== jsonLines && format !== table) throw new Error('Changes are written as jsonl or csv.')
     const changes = items.filter(isChanged).map((item) => changeOf(project, item))
-    await writeResult(out, format === table ? changesAsCsv(changes) : changes.map((change) => `${JSON.stringify(change)}\n`))
+    await writeResult(
+      out,
+      format === table ? changesAsCsv(changes) : changes.map((change) => `${JSON.stringify(change)}\n`)
+    )
     return { items: changes.length, files: file ? [file] : [], notes }
   }
 
@@ -77,6 +89,10 @@ export async function exportItems(project: Project, selection: Selection, option
   await writeResult(out, format.write!(records(), { lexicon: project.lexicon, fields: fieldsOf(project, items), note }))
   const companion = file && format.companion?.nameFor(file)
   if (companion) await writeResult(companion, format.companion!.write(records()))
-  else if (format.companion) note('tags, which go in a second file: give --out, or export them with --format key', items.filter(({ tag }) => tag.length > 0).length)
+  else if (format.companion)
+    note(
+      'tags, which go in a second file: give --out, or export them with --format key',
+      items.filter(({ tag }) => tag.length > 0).length
+    )
   return { items: items.length, files: [file, companion].filter((name) => typeof name === 'string'), notes }
 }

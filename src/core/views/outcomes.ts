@@ -55,15 +55,23 @@ export function contextOf(project: Project, { round, snapshot, versus }: Selecti
 }
 
 /** The selection's lemmas, each with all of its items. */
-export function listsOf(project: Project, { snapshot, moment, pos, lemma, without, rows }: Selection): (readonly Item[])[] {
+export function listsOf(
+  project: Project,
+  { snapshot, moment, pos, lemma, without, rows }: Selection
+): (readonly Item[])[] {
   const items = project.items()
   const then = snapshot ? snapshotOf(project, snapshot).moment : moment
   const [only, leftOut] = [lemma && normalLemma(lemma), new Set(without?.map(normalLemma))]
   const lists = then ? items.asOf(then) : items.byEntry
-  const keys = rows && !then ? new Set(rows.map((row) => entryKey(items.at(row)))) : only && pos ? [entryKey({ lemma: only, pos })] : undefined
-  return (keys ? [...keys].map((key) => lists.get(key)).filter((list) => list !== undefined) : [...lists.values()]).filter(
-    ([item]) => (!pos || item!.pos === pos) && (!only || item!.lemma === only) && !leftOut.has(item!.lemma)
-  )
+  const keys =
+    rows && !then
+      ? new Set(rows.map((row) => entryKey(items.at(row))))
+      : only && pos
+        ? [entryKey({ lemma: only, pos })]
+        : undefined
+  return (
+    keys ? [...keys].map((key) => lists.get(key)).filter((list) => list !== undefined) : [...lists.values()]
+  ).filter(([item]) => (!pos || item!.pos === pos) && (!only || item!.lemma === only) && !leftOut.has(item!.lemma))
 }
 
 export const countsByDocument = (project: Project): boolean => project.items().documents.size >= MIN_DOCUMENTS
@@ -79,7 +87,12 @@ const standings = new WeakMap<readonly Item[], Standing>()
 
 function standingOf(lexicon: Lexicon, list: readonly Item[], byDocument: boolean): Standing {
   if (standings.get(list)?.byDocument !== byDocument) {
-    const standing: Standing = { byDocument, candidates: lexicon.candidates(list[0]!).length, baselines: new Uint8Array(2 * list.length), frequencies: [] }
+    const standing: Standing = {
+      byDocument,
+      candidates: lexicon.candidates(list[0]!).length,
+      baselines: new Uint8Array(2 * list.length),
+      frequencies: []
+    }
     knownFor(lexicon, list, byDocument).forEach((known, index) => {
       for (const tag of [list[index]!.tag, list[index]!.blindTag]) {
         standing.baselines[standing.frequencies.push(frequencyOf(tag, known)) - 1] = creditOf(tag, known.mostFrequent)
@@ -95,7 +108,10 @@ export function outcomesOf(project: Project, selection: Selection): Outcome[] {
   const context = contextOf(project, selection)
   const { lexicon, predictions } = context
   const { split, polysemous, against } = selection
-  const [rows, sentences] = [selection.rows && new Set(selection.rows), selection.text && sentencesWith(project, selection.text)]
+  const [rows, sentences] = [
+    selection.rows && new Set(selection.rows),
+    selection.text && sentencesWith(project, selection.text)
+  ]
   const tests = Object.entries(selection.where ?? {}).map(([name, wanted]) => {
     const [facet, values] = [facetOf(name, context), [wanted].flat()]
     return (outcome: Outcome) => {
@@ -109,14 +125,31 @@ export function outcomesOf(project: Project, selection: Selection): Outcome[] {
     let standing: Standing | undefined
     for (let index = 0; index < list.length; index++) {
       const item = list[index]!
-      if ((split && item.document.split !== split) || (rows && !rows.has(item.row)) || (sentences && !sentences.has(item.sentence))) continue
+      if (
+        (split && item.document.split !== split) ||
+        (rows && !rows.has(item.row)) ||
+        (sentences && !sentences.has(item.sentence))
+      )
+        continue
       const { candidates, baselines, frequencies } = (standing ??= standingOf(lexicon, list, byDocument))
       if (polysemous && candidates < 2) break
       const isStrict = item.document.split === 'test' && against !== 'all'
-      const [tag, answer, at] = [isStrict ? item.blindTag : item.tag, predictions?.answer(item) ?? [], 2 * index + Number(isStrict)]
+      const [tag, answer, at] = [
+        isStrict ? item.blindTag : item.tag,
+        predictions?.answer(item) ?? [],
+        2 * index + Number(isStrict)
+      ]
       const outcome: Outcome = {
-        item, tag, answer, candidates, document: item.document.id, isAnswered: answer.length > 0, credit: creditOf(tag, answer),
-        probability: predictions?.confidence(item) ?? 0, baseline: baselines[at]!, frequency: frequencies[at]!
+        item,
+        tag,
+        answer,
+        candidates,
+        document: item.document.id,
+        isAnswered: answer.length > 0,
+        credit: creditOf(tag, answer),
+        probability: predictions?.confidence(item) ?? 0,
+        baseline: baselines[at]!,
+        frequency: frequencies[at]!
       }
       if (tests.every((test) => test(outcome))) outcomes.push(outcome)
     }

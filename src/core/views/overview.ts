@@ -11,7 +11,12 @@ export function overview(project: Project, selection: Selection) {
   const { lexicon } = project
   const outcomes = outcomesOf(project, selection)
   const confusions = confusionsOf(lexicon, outcomes)
-  const lemmas = byLemma(outcomes.filter(isTagged)).map((run) => ({ lemma: run[0]!.item.lemma, pos: run[0]!.item.pos, senses: run[0]!.candidates, ...tallyOf(run) }))
+  const lemmas = byLemma(outcomes.filter(isTagged)).map((run) => ({
+    lemma: run[0]!.item.lemma,
+    pos: run[0]!.item.pos,
+    senses: run[0]!.candidates,
+    ...tallyOf(run)
+  }))
   return {
     score: evaluate(project, selection, outcomes),
     lemmas: lemmas.toSorted((a, b) => descending(a.errors, b.errors) || descending(a.items, b.items)).slice(0, SHOWN),
@@ -21,4 +26,3 @@ export function overview(project: Project, selection: Selection) {
   }
 }
 export type Overview = ReturnType<typeof overview>
-

@@ -12,7 +12,6 @@ import { contextOf, type Outcome, outcomesOf, type Selection } from './outcomes.
 type Ranked = [outcome: Outcome, worth: number]
 
 interface Queue {
-  description: string
   rank(outcomes: Outcome[], project: Project, predictions: Predictions | undefined): Ranked[]
   /** Whether it is about judged items, which leave every other queue. */
   keepsJudged?: boolean
@@ -20,7 +19,11 @@ interface Queue {
 
 /** The round in view, and the newest of each other system. A system's own earlier rounds would only repeat it. */
 function witnesses(project: Project, predictions: Predictions | undefined): Predictions[] {
-  const newest = new Map(rounds(project).filter(({ system }) => system !== 'mfs').map((round) => [round.system, round]))
+  const newest = new Map(
+    rounds(project)
+      .filter(({ system }) => system !== 'mfs')
+      .map((round) => [round.system, round])
+  )
   if (predictions) newest.set(predictions.round.system, predictions.round)
   return [...newest.values()].map((round) => predictionsOf(project, round))
 }
@@ -42,7 +45,12 @@ function byDoubt(untagged: Outcome[]): Ranked[] {
   return byLemma(untagged).flatMap((run) =>
     [...Map.groupBy(run, ({ answer }) => answer[0]).values()].flatMap((alike) => {
       const company = sum(alike, doubt)
-      return alike.toSorted((a, b) => doubt(b) - doubt(a)).map((outcome, asked): Ranked => [outcome, doubt(outcome) * (1 + company / (1 + asked)) ** 0.25 * 0.97 ** asked])
+      return alike
+        .toSorted((a, b) => doubt(b) - doubt(a))
+        .map((outcome, asked): Ranked => [
+          outcome,
+          doubt(outcome) * (1 + company / (1 + asked)) ** 0.25 * 0.97 ** asked
+        ])
     })
   )
 }
@@ -58,38 +66,37 @@ const inOrder = (outcomes: Outcome[]) => outcomes.map((outcome): Ranked => [outc
 
 export const QUEUES = {
   suspects: {
-    description: 'Tags that are probably wrong',
     rank(outcomes, project, predictions) {
       const all = witnesses(project, predictions)
       const ranked: Ranked[] = []
       for (const outcome of outcomes) {
         const worth = outcome.tag.length > 0 && outcome.candidates > 1 ? suspicion(outcome.item, all) : 0
-        if (worth > 0.5) ranked.push([outcome, worth])
+        if (worth > 0.5 && all.some((one) => one.answer(outcome.item).some((sense) => !outcome.tag.includes(sense))))
+          ranked.push([outcome, worth])
       }
       return ranked
     }
   },
   errors: {
-    description: 'Where the model and the tag differ, surest first',
     rank: (outcomes) => outcomes.filter(isError).map((outcome) => [outcome, outcome.probability])
   },
   unsure: {
-    description: 'Untagged items from which the model would learn most',
     rank: (outcomes) => byDoubt(outcomes.filter(({ tag, candidates }) => tag.length === 0 && candidates > 0))
   },
   random: {
-    description: 'Any item, in a fixed random order',
     rank: (outcomes) => outcomes.map((outcome) => [outcome, scrambled(outcome.item.row)])
   },
   audit: {
-    description: 'The samples drawn for audits, to be judged blind',
     rank(outcomes, project) {
-      const places = new Map(audits(project).flatMap(({ items }) => items).map((row, place) => [row, place]))
+      const places = new Map(
+        audits(project)
+          .flatMap(({ items }) => items)
+          .map((row, place) => [row, place])
+      )
       return outcomes.filter(({ item }) => item.isAudited).map((outcome) => [outcome, -places.get(outcome.item.row)!])
     }
   },
   disputed: {
-    description: 'Items that wait for an adjudicator',
     keepsJudged: true,
     rank(outcomes, project) {
       const waits = project.setting('rule') === 'adjudicator' ? ['disputed', 'gold', 'untagged'] : ['disputed']
@@ -97,25 +104,32 @@ export const QUEUES = {
     }
   },
   flagged: {
-    description: 'Items that were flagged',
     keepsJudged: true,
     rank: (outcomes) => inOrder(outcomes.filter(({ item }) => item.status === 'flagged'))
   },
-  all: { description: 'Every item, in the order of the corpus', keepsJudged: true, rank: inOrder }
+  all: { keepsJudged: true, rank: inOrder }
 } satisfies Record<string, Queue>
 export type QueueName = keyof typeof QUEUES
 
 export function parseQueue(name: string): QueueName {
-  if (!Object.hasOwn(QUEUES, name)) throw new Error(`There is no queue "${name}". The queues are ${Object.keys(QUEUES).join(', ')}.`)
+  if (!Object.hasOwn(QUEUES, name))
+    throw new Error(`There is no queue "${name}". The queues are ${Object.keys(QUEUES).join(', ')}.`)
   return name as QueueName
 }
 
 /** Most useful first. `isTest` tells that it holds test items because there was nothing else. */
-export function queueOf(project: Project, name: QueueName, selection: Selection, annotator: string): { items: Item[]; isTest: boolean } {
+export function queueOf(
+  project: Project,
+  name: QueueName,
+  selection: Selection,
+  annotator: string
+): { items: Item[]; isTest: boolean } {
   const queue: Queue = QUEUES[name]
   const { predictions } = contextOf(project, selection)
   const isOpen = ({ item: { status, judgements, isAudited } }: Outcome) =>
-    (status === 'gold' || status === 'untagged') && isAudited === (name === 'audit') && !judgements.some((judgement) => judgement.annotator === annotator)
+    (status === 'gold' || status === 'untagged') &&
+    isAudited === (name === 'audit') &&
+    !judgements.some((judgement) => judgement.annotator === annotator)
   const outcomes = outcomesOf(project, queue.keepsJudged ? selection : { ...selection, against: 'all' })
   const rank = (some: Outcome[]) => queue.rank(queue.keepsJudged ? some : some.filter(isOpen), project, predictions)
 
@@ -123,7 +137,11 @@ export function queueOf(project: Project, name: QueueName, selection: Selection,
   const takesTest = selection.split || queue.keepsJudged || name === 'audit'
   const others = takesTest ? outcomes : outcomes.filter(({ item }) => item.document.split !== 'test')
   let ranked = rank(others)
-  const isTest = ranked.length === 0 && others.length < outcomes.length && others.every(({ item }) => item.judgements.length === 0)
+  const isTest =
+    ranked.length === 0 && others.length < outcomes.length && others.every(({ item }) => item.judgements.length === 0)
   if (isTest) ranked = rank(outcomes)
-  return { items: ranked.toSorted((a, b) => b[1] - a[1] || a[0].item.row - b[0].item.row).map(([{ item }]) => item), isTest }
+  return {
+    items: ranked.toSorted((a, b) => b[1] - a[1] || a[0].item.row - b[0].item.row).map(([{ item }]) => item),
+    isTest
+  }
 }

@@ -47,12 +47,31 @@ export function changeOf(project: Project, item: Item) {
     status,
     flags: judgements.flatMap(({ flag }) => flag ?? []),
     annotators: judgements.map(({ annotator }) => annotator),
-    note: judgements.map(({ note }) => note).filter(Boolean).join(' | ')
+    note: judgements
+      .map(({ note }) => note)
+      .filter(Boolean)
+      .join(' | ')
   }
 }
 
 export function* changesAsCsv(changes: ReturnType<typeof changeOf>[]): Generator<string> {
-  const columns = ['id', 'place', 'document', 'text', 'spans', 'lemma', 'old', 'new', 'status', 'flags', 'annotators', 'note'] as const
+  const columns = [
+    'id',
+    'place',
+    'document',
+    'text',
+    'spans',
+    'lemma',
+    'old',
+    'new',
+    'status',
+    'flags',
+    'annotators',
+    'note'
+  ] as const
   yield BYTE_ORDER_MARK + csvLine(columns)
-  for (const change of changes) yield csvLine(columns.map((name) => (name === 'spans' ? JSON.stringify(change.spans) : [change[name]].flat().join(' '))))
+  for (const change of changes)
+    yield csvLine(
+      columns.map((name) => (name === 'spans' ? JSON.stringify(change.spans) : [change[name]].flat().join(' ')))
+    )
 }

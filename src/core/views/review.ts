@@ -20,7 +20,8 @@ export function reviewItem(project: Project, row: number, annotator: string, wan
   const isBlind = wantsBlind || project.setting('task') !== null || (item.isAudited && item.status !== 'disputed')
   const predictions = isBlind ? undefined : contextOf(project, {}).predictions
   const list = items.of(item)
-  const counts = useCounts.get(list) ?? useCounts.set(list, countSenses(list.map(({ tag }) => ({ senses: tag })))).get(list)!
+  const counts =
+    useCounts.get(list) ?? useCounts.set(list, countSenses(list.map(({ tag }) => ({ senses: tag })))).get(list)!
   const answer = predictions?.answer(item) ?? []
   const others = item.judgements.filter((judgement) => judgement !== own)
   return {
@@ -37,7 +38,9 @@ export function reviewItem(project: Project, row: number, annotator: string, wan
     tag: isBlind ? (own?.senses ?? []) : item.tag,
     status: isBlind ? null : item.status,
     meta: isBlind ? {} : item.meta,
-    others: isBlind ? [] : others.map((judgement) => ({ ...judgement, labels: judgement.senses.map((id) => labelOf(items.lexicon, id)) })),
+    others: isBlind
+      ? []
+      : others.map((judgement) => ({ ...judgement, labels: judgement.senses.map((id) => labelOf(items.lexicon, id)) })),
     candidates: annotatedSenses(project, item, item.sentenceKey).map((sense) => ({
       ...sense,
       uses: isBlind ? null : (counts.get(sense.id) ?? 0),
@@ -50,5 +53,7 @@ export type ReviewItem = ReturnType<typeof reviewItem>
 /** The lemmas that some words may stand for: all of them together first, then the first alone. */
 export function lemmaChoices(project: Project, words: string[]): Entry[] {
   const phrases = [...new Set([words.join(' '), words.join(''), words[0] ?? ''])].filter(Boolean)
-  return phrases.flatMap((phrase) => PARTS_OF_SPEECH.flatMap((pos) => lemmasOf(project.lexicon, phrase, pos).map((lemma) => ({ lemma, pos }))))
+  return phrases.flatMap((phrase) =>
+    PARTS_OF_SPEECH.flatMap((pos) => lemmasOf(project.lexicon, phrase, pos).map((lemma) => ({ lemma, pos })))
+  )
 }

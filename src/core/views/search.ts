@@ -33,22 +33,48 @@ export function search(project: Project, query: string): Hit[] {
   const items = project.items()
   const { lexicon } = items
   const hit = ({ lemma, pos }: Entry, sense?: string): Hit => ({
-    lemma, pos, senses: lexicon.candidates({ lemma, pos }).length, items: items.of({ lemma, pos }).length, sense: sense ? labelOf(lexicon, sense) : null
+    lemma,
+    pos,
+    senses: lexicon.candidates({ lemma, pos }).length,
+    items: items.of({ lemma, pos }).length,
+    sense: sense ? labelOf(lexicon, sense) : null
   })
-  const commonest = <T extends Entry>(entries: T[]) => entries.map((entry) => [entry, items.of(entry).length] as const).toSorted((a, b) => descending(a[1], b[1])).slice(0, SHOWN).map(([entry]) => entry)
+  const commonest = <T extends Entry>(entries: T[]) =>
+    entries
+      .map((entry) => [entry, items.of(entry).length] as const)
+      .toSorted((a, b) => descending(a[1], b[1]))
+      .slice(0, SHOWN)
+      .map(([entry]) => entry)
   const typed = normalLemma(query)
-  if (!typed) return [...items.byEntry.values()].toSorted((a, b) => descending(a.length, b.length)).slice(0, 200).map(([item]) => hit(item!))
+  if (!typed)
+    return [...items.byEntry.values()]
+      .toSorted((a, b) => descending(a.length, b.length))
+      .slice(0, 200)
+      .map(([item]) => hit(item!))
   const keyed = lexicon.sense(query.trim()) ?? lexicon.sense(normalKey(query) ?? '')
   if (keyed) return [hit(keyed, keyed.id)]
 
   const forms = PARTS_OF_SPEECH.flatMap((pos) => lemmasOf(lexicon, typed, pos).map((lemma) => ({ lemma, pos })))
   const isNew = (entry: Entry) => !forms.some(({ lemma, pos }) => lemma === entry.lemma && pos === entry.pos)
-  const starts = PARTS_OF_SPEECH.flatMap((pos) => indexOf(lexicon, pos).lemmas.filter((lemma) => lemma.startsWith(typed)).slice(0, 2000).map((lemma) => ({ lemma, pos })))
+  const starts = PARTS_OF_SPEECH.flatMap((pos) =>
+    indexOf(lexicon, pos)
+      .lemmas.filter((lemma) => lemma.startsWith(typed))
+      .slice(0, 2000)
+      .map((lemma) => ({ lemma, pos }))
+  )
   const words = query.toLowerCase().split(/\s+/).filter(Boolean)
-  const glossed = PARTS_OF_SPEECH.flatMap((pos) => indexOf(lexicon, pos).glosses.filter(({ text }) => words.every((word) => text.includes(word))).slice(0, 100))
-    .flatMap(({ synset: id }) => {
-      const { lemmas, pos } = lexicon.synset(id)!
-      return commonest(lemmas.flatMap((lemma) => lexicon.candidates({ lemma, pos }).filter(({ synset }) => synset === id))).slice(0, 1)
-    })
-  return [...[...commonest(forms), ...commonest(starts.filter(isNew))].map((entry) => hit(entry)), ...commonest(glossed).map((sense) => hit(sense, sense.id))]
+  const glossed = PARTS_OF_SPEECH.flatMap((pos) =>
+    indexOf(lexicon, pos)
+      .glosses.filter(({ text }) => words.every((word) => text.includes(word)))
+      .slice(0, 100)
+  ).flatMap(({ synset: id }) => {
+    const { lemmas, pos } = lexicon.synset(id)!
+    return commonest(
+      lemmas.flatMap((lemma) => lexicon.candidates({ lemma, pos }).filter(({ synset }) => synset === id))
+    ).slice(0, 1)
+  })
+  return [
+    ...[...commonest(forms), ...commonest(starts.filter(isNew))].map((entry) => hit(entry)),
+    ...commonest(glossed).map((sense) => hit(sense, sense.id))
+  ]
 }

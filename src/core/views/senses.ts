@@ -38,8 +38,17 @@ export function detailsOf(lexicon: Lexicon, sense: Sense, ownSentence?: number):
 export function annotatedSenses(project: Project, entry: Entry, ownSentence?: number) {
   const [{ lexicon }, notes] = [project, senseNotes(project)]
   const headOf = (id: string) => project.sql<string>('SELECT head FROM sense_groups WHERE sense = ?').pluck().get(id)
-  const senses = lexicon.candidates(entry).map((sense) => ({ ...detailsOf(lexicon, sense, ownSentence), note: notes.get(sense.id) ?? '', head: headOf(sense.id) }))
-  return senses.map(({ head, ...sense }) => ({ ...sense, group: senses.filter((other) => head && other.head === head).map(({ number }) => number) }))
+  const senses = lexicon
+    .candidates(entry)
+    .map((sense) => ({
+      ...detailsOf(lexicon, sense, ownSentence),
+      note: notes.get(sense.id) ?? '',
+      head: headOf(sense.id)
+    }))
+  return senses.map(({ head, ...sense }) => ({
+    ...sense,
+    group: senses.filter((other) => head && other.head === head).map(({ number }) => number)
+  }))
 }
 
 export interface Branch extends SynsetLabel {
@@ -57,7 +66,7 @@ export function hierarchyOf(lexicon: Lexicon, senses: readonly Sense[]): Branch[
   const placed = new Set<string>()
   for (const { synset } of senses) {
     const chain = new Set<string>()
-    for (let id: string | undefined = synset; id !== undefined && !placed.has(id); ) {
+    for (let id: string | undefined = synset; id !== undefined && !placed.has(id);) {
       placed.add(id)
       chain.add(id)
       // Following a hypernym that is already on this way up would close a cycle.
@@ -69,7 +78,12 @@ export function hierarchyOf(lexicon: Lexicon, senses: readonly Sense[]): Branch[
   const branch = (id: string, skipped = 0): Branch => {
     const below = children.get(id) ?? []
     if (!own.has(id) && below.length === 1 && !own.has(below[0]!)) return branch(below[0]!, skipped + 1)
-    return { ...synsetLabel(lexicon, id), sense: own.get(id) ?? null, skipped, children: below.map((child) => branch(child)) }
+    return {
+      ...synsetLabel(lexicon, id),
+      sense: own.get(id) ?? null,
+      skipped,
+      children: below.map((child) => branch(child))
+    }
   }
   return (children.get(undefined) ?? []).map((id) => branch(id))
 }
@@ -83,7 +97,10 @@ export function lemmaView(project: Project, selection: Selection & Entry) {
   const confusions = confusionsOf(lexicon, outcomes)
   const [tagged, predicted] = [Map.groupBy(outcomes, countedSense), Map.groupBy(outcomes, predictedSense)]
   const senses = annotatedSenses(project, selection).map((sense) => {
-    const family = siblings(lexicon, sense.synset).map((id) => ({ ...synsetLabel(lexicon, id), number: candidates.find(({ synset }) => synset === id)?.number ?? null }))
+    const family = siblings(lexicon, sense.synset).map((id) => ({
+      ...synsetLabel(lexicon, id),
+      number: candidates.find(({ synset }) => synset === id)?.number ?? null
+    }))
     const own = tagged.get(sense.id) ?? []
     return {
       ...sense,
@@ -91,7 +108,9 @@ export function lemmaView(project: Project, selection: Selection & Entry) {
       right: own.filter(({ credit }) => credit === 1).length,
       predictions: predicted.get(sense.id)?.length ?? 0,
       siblingCount: family.length,
-      siblings: family.toSorted((a, b) => descending(Number(a.number !== null), Number(b.number !== null))).slice(0, SIBLINGS_SHOWN)
+      siblings: family
+        .toSorted((a, b) => descending(Number(a.number !== null), Number(b.number !== null)))
+        .slice(0, SIBLINGS_SHOWN)
     }
   })
   return {
@@ -99,7 +118,10 @@ export function lemmaView(project: Project, selection: Selection & Entry) {
     score: evaluate(project, selection, outcomes),
     senses,
     hierarchy: hierarchyOf(lexicon, candidates),
-    hierarchyInUse: hierarchyOf(lexicon, candidates.filter(({ id }) => tagged.has(id) || predicted.has(id))),
+    hierarchyInUse: hierarchyOf(
+      lexicon,
+      candidates.filter(({ id }) => tagged.has(id) || predicted.has(id))
+    ),
     confusions,
     kinships: kinshipShares(lexicon, confusions),
     merges: suggestedMerges(confusions, outcomes)

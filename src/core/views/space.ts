@@ -13,7 +13,7 @@ import { seeded, shuffled } from '../random.ts'
 import { products } from '../systems/space.ts'
 import type { Model } from '../systems/system.ts'
 import { Workshop } from '../systems/workshop.ts'
-import { toProbabilities } from '../training/calibrate.ts'
+import { toProbabilities } from '../systems/probabilities.ts'
 import { openTagger, type Tagger } from '../training/tagger.ts'
 import { RoundModel } from '../training/stored-models.ts'
 import { lines } from './concordance.ts'
@@ -26,7 +26,8 @@ const SEARCHED = 4000
 /** The cosine above which a use counts as like another. */
 const ALIKE = 0.6
 
-const sample = <T>(values: T[], size: number, seed = 0) => (values.length > size ? shuffled(values, seeded('sample', seed)).slice(0, size) : values)
+const sample = <T>(values: T[], size: number, seed = 0) =>
+  values.length > size ? shuffled(values, seeded('sample', seed)).slice(0, size) : values
 
 export class Space {
   readonly #project: Project
@@ -40,7 +41,12 @@ export class Space {
   /** The tagged uses that lie nearest to an item. */
   async nearest(row: number, count = 5) {
     const item = this.#project.items().at(row)
-    const others = this.#project.items().of(item).filter((other) => other.tag.length > 0 && other.sentenceKey !== item.sentenceKey && other.document.split !== 'test')
+    const others = this.#project
+      .items()
+      .of(item)
+      .filter(
+        (other) => other.tag.length > 0 && other.sentenceKey !== item.sentenceKey && other.document.split !== 'test'
+      )
     const ranked = await this.#likeness(item, others)
     return this.#lines(ranked.slice(0, count))
   }
@@ -54,10 +60,17 @@ export class Space {
     const item = items.at(row)
     const round = await this.#model()
     const model = await round.refitted([items.of(item)])
-    const open = items.of(item).filter((other) => other.judgements.length === 0 && !other.isAudited && other.document.split !== 'test')
-    const untagged = sample(open.filter(({ tag }) => tag.length === 0), SEARCHED)
+    const open = items
+      .of(item)
+      .filter((other) => other.judgements.length === 0 && !other.isAudited && other.document.split !== 'test')
+    const untagged = sample(
+      open.filter(({ tag }) => tag.length === 0),
+      SEARCHED
+    )
     const scores = await model.score(usesOf(this.#project, untagged))
-    const predictions = new Map(untagged.map((other, index) => [other.row, toProbabilities(scores[index]!, round.training.temperature)]))
+    const predictions = new Map(
+      untagged.map((other, index) => [other.row, toProbabilities(scores[index]!, round.training.temperature)])
+    )
 
     // The same correction is needed where the same wrong gold stands, or where an untagged use now follows this one.
     const candidates = items.lexicon.candidates(item)
@@ -66,7 +79,10 @@ export class Space {
       predictions.has(other.row)
         ? item.tag.includes(candidates[maxIndex(predictions.get(other.row)!)]!.id)
         : other.tag.some((sense) => item.gold.includes(sense))
-    const alike = isCorrection && model.space ? (await this.#likeness(item, open.filter(needsIt))).filter(({ cosine }) => cosine > ALIKE) : []
+    const alike =
+      isCorrection && model.space
+        ? (await this.#likeness(item, open.filter(needsIt))).filter(({ cosine }) => cosine > ALIKE)
+        : []
     return { predictions, similar: this.#lines(alike.slice(0, 6)) }
   }
 
@@ -78,35 +94,62 @@ export class Space {
     const space = spaceOf(await (await this.#model(round)).asIn(round, selection), round)
     const all = inCorpusOrder(outcomesOf(project, selection))
     const items = sample(all, MAP_POINTS, seed).map(({ item }) => item)
-    const points = lines(project, selection, items.map(({ row }) => row))
+    const points = lines(
+      project,
+      selection,
+      items.map(({ row }) => row)
+    )
     const inUse = new Set(points.flatMap(({ tag, predicted }) => [...tag, predicted].map((sense) => sense?.id)))
     const senseVectors = await space.senses(selection)
-    const senses = project.lexicon.candidates(selection).map(({ id }, index) => ({ id, vector: senseVectors[index]! })).filter(({ id }) => inUse.has(id))
+    const senses = project.lexicon
+      .candidates(selection)
+      .map(({ id }, index) => ({ id, vector: senseVectors[index]! }))
+      .filter(({ id }) => inUse.has(id))
     const useVectors = await space.uses(usesOf(project, items))
     const cosines = await products(this.#workshop, useVectors, stack(useVectors))
-    const places = tsne(cosines.map((own) => own.map((cosine) => 2 - 2 * cosine)), seed)
+    const places = tsne(
+      cosines.map((own) => own.map((cosine) => 2 - 2 * cosine)),
+      seed
+    )
 
     // Senses are far from all uses and would huddle together on the map. Each stands at the use that is nearest to it.
-    const nearness = senses.length > 0 ? await products(this.#workshop, senses.map(({ vector }) => vector), stack(useVectors)) : []
+    const nearness =
+      senses.length > 0
+        ? await products(
+            this.#workshop,
+            senses.map(({ vector }) => vector),
+            stack(useVectors)
+          )
+        : []
     const at = (index: number) => ({ x: places[2 * index]!, y: places[2 * index + 1]! })
     return {
       of: all.length,
       points: points.map((line, index) => ({ ...line, ...at(index) })),
-      glosses: senses.map(({ id }, index) => ({ sense: labelOf(project.lexicon, id), ...at(maxIndex(nearness[index]!)) }))
+      glosses: senses.map(({ id }, index) => ({
+        sense: labelOf(project.lexicon, id),
+        ...at(maxIndex(nearness[index]!))
+      }))
     }
   }
 
   /** Every target in a text, with its likeliest senses. */
   async tryText(text: string) {
-    if (text.length > LIMITS.sentenceCharacters / 20) throw new Error('This box takes a few sentences. Import a longer text under Data.')
+    if (text.length > LIMITS.sentenceCharacters / 20)
+      throw new Error('This box takes a few sentences. Import a longer text under Data.')
     const { lexicon } = this.#project
     const round = activeRound(this.#project)
     this.#workshop.lexicon = lexicon
-    const tagger: Tagger = await this.#workshop.once(`tagger ${round?.id}`, () => openTagger(this.#workshop, round?.training ? { project: this.#project, round } : undefined))
-    const uses = analyse(text, lexicon, tagger.parts).flatMap((sentence) => sentence.targets.map((target) => ({ ...target, text: sentence.text })))
+    const tagger: Tagger = await this.#workshop.once(`tagger ${round?.id}`, () =>
+      openTagger(this.#workshop, round?.training ? { project: this.#project, round } : undefined)
+    )
+    const uses = analyse(text, lexicon, tagger.parts).flatMap((sentence) =>
+      sentence.targets.map((target) => ({ ...target, text: sentence.text }))
+    )
     const all = await tagger.probabilities(uses)
     return uses.map((use, index) => {
-      const senses = lexicon.candidates(use).map(({ id }, at) => ({ ...labelOf(lexicon, id), probability: all[index]![at]! }))
+      const senses = lexicon
+        .candidates(use)
+        .map(({ id }, at) => ({ ...labelOf(lexicon, id), probability: all[index]![at]! }))
       return { ...use, senses: senses.toSorted((a, b) => descending(a.probability, b.probability)).slice(0, 3) }
     })
   }
@@ -130,13 +173,21 @@ export class Space {
   async #likeness(item: Item, among: Item[]): Promise<{ row: number; cosine: number }[]> {
     const others = sample(among, SEARCHED)
     if (others.length === 0) return []
-    const [own, ...vectors] = await spaceOf((await this.#model()).base, this.#newest()).uses(usesOf(this.#project, [item, ...others]))
+    const [own, ...vectors] = await spaceOf((await this.#model()).base, this.#newest()).uses(
+      usesOf(this.#project, [item, ...others])
+    )
     const cosines = await products(this.#workshop, vectors, stack([own!]))
-    return others.map(({ row }, index) => ({ row, cosine: cosines[index]![0]! })).toSorted((a, b) => descending(a.cosine, b.cosine))
+    return others
+      .map(({ row }, index) => ({ row, cosine: cosines[index]![0]! }))
+      .toSorted((a, b) => descending(a.cosine, b.cosine))
   }
 
   #lines(ranked: { row: number; cosine: number }[]) {
-    return lines(this.#project, { against: 'all' }, ranked.map(({ row }) => row)).map((line, index) => ({ ...line, cosine: ranked[index]!.cosine }))
+    return lines(
+      this.#project,
+      { against: 'all' },
+      ranked.map(({ row }) => row)
+    ).map((line, index) => ({ ...line, cosine: ranked[index]!.cosine }))
   }
 }
 

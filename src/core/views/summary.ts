@@ -12,11 +12,23 @@ export function fieldsOf(project: Project, items: readonly Item[] = project.item
   return [...names.union(new Set(project.setting('fields')))]
 }
 
+/** Those that annotators have given so far. */
+export function fieldValues(project: Project, field: string): string[] {
+  const values = project
+    .items()
+    .all.filter(({ log, meta }) => log.length > 0 && Object.hasOwn(meta, field))
+    .map(({ meta }) => String(meta[field]))
+  return [...new Set(values)].filter(Boolean).slice(0, 100)
+}
+
 /** What the project holds. */
 export function summary(project: Project) {
   const { all, documents, lexicon } = project.items()
   const round = activeRound(project) ?? null
-  const splits = Object.fromEntries(SPLITS.map((split) => [split, { items: 0, tagged: 0 }])) as Record<Split, { items: number; tagged: number }>
+  const splits = Object.fromEntries(SPLITS.map((split) => [split, { items: 0, tagged: 0 }])) as Record<
+    Split,
+    { items: number; tagged: number }
+  >
   const statuses = { untagged: 0, gold: 0, judged: 0, flagged: 0, disputed: 0 }
   const [parts, logged] = [new Set<Item['pos']>(), [] as Item[]]
   for (const item of all) {
@@ -46,8 +58,12 @@ export function summary(project: Project) {
     parts: [...parts],
     fields: fieldsOf(project),
     ownFields: project.setting('fields'),
-    annotators: [...new Set(logged.flatMap(({ judgements }) => judgements.map(({ annotator }) => annotator)))].toSorted(),
-    changedTags: logged.filter(({ status, gold, tag }) => status === 'judged' && gold.length > 0 && !sameSenses(gold, tag)).length,
+    annotators: [
+      ...new Set(logged.flatMap(({ judgements }) => judgements.map(({ annotator }) => annotator)))
+    ].toSorted(),
+    changedTags: logged.filter(
+      ({ status, gold, tag }) => status === 'judged' && gold.length > 0 && !sameSenses(gold, tag)
+    ).length,
     round,
     newJudgements: logged.filter(isNew).length,
     newItems: all.length - (round?.moment.lastItem ?? 0)
@@ -58,5 +74,9 @@ export type Summary = ReturnType<typeof summary>
 /** The split that says most about a model: test if it has tags, else dev, else the folds of train. */
 export function referenceSplit(project: Project): Split {
   const { all } = project.items()
-  return SPLITS.toReversed().find((split) => all.some(({ document, blindTag }) => document.split === split && blindTag.length > 0)) ?? 'train'
+  return (
+    SPLITS.toReversed().find((split) =>
+      all.some(({ document, blindTag }) => document.split === split && blindTag.length > 0)
+    ) ?? 'train'
+  )
 }

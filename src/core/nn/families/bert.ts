@@ -25,8 +25,11 @@ export function bert(json: unknown): Architecture {
     layers: config.num_hidden_layers,
     maxTokens: config.max_position_embeddings - firstPosition,
     words: 'embeddings.word_embeddings.weight',
-    plainName: (name) => name.replace(/^(bert|roberta)\./, '').replace(/\.gamma$/, '.weight').replace(/\.beta$/, '.bias'),
-    layerOf: (name) => Number(/^encoder\.layer\.(\d+)/.exec(name)?.[1] ?? -1) + 1,
+    plainName: (name) =>
+      name
+        .replace(/^(bert|roberta)\./, '')
+        .replace(/\.gamma$/, '.weight')
+        .replace(/\.beta$/, '.bias'),
 
     embed(parts, words, positions) {
       const integer = (value: number) => words.graph.constant(indices([value]))
@@ -37,10 +40,18 @@ export function bert(json: unknown): Architecture {
 
     layer(parts, number, x, rows) {
       const at = (name: string) => `encoder.layer.${number - 1}.${name}`
-      const [query, key, value] = parts.linears(['query', 'key', 'value'].map((name) => at(`attention.self.${name}`)), x)
+      const [query, key, value] = parts.linears(
+        ['query', 'key', 'value'].map((name) => at(`attention.self.${name}`)),
+        x
+      )
       const context = parts.attend(query!, key!, value!, config.num_attention_heads)
       const [attended] = parts.linears([at('attention.output.dense')], rows ? gather(context, rows) : context)
-      const mixed = parts.norm(at('attention.output.LayerNorm'), parts.drop(attended!), rows ? gather(x, rows) : x, epsilon)
+      const mixed = parts.norm(
+        at('attention.output.LayerNorm'),
+        parts.drop(attended!),
+        rows ? gather(x, rows) : x,
+        epsilon
+      )
       const [wide] = parts.linears([at('intermediate.dense')], mixed)
       const [narrow] = parts.linears([at('output.dense')], gelu(wide!), true)
       return parts.norm(at('output.LayerNorm'), parts.drop(narrow!), mixed, epsilon)

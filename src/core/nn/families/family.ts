@@ -26,8 +26,6 @@ export interface Architecture {
   words: string
   /** A weight's name in the file, without the prefix that a task's head adds. */
   plainName(name: string): string
-  /** Which layer a weight belongs to, counted from 1. The embeddings are layer 0. */
-  layerOf(name: string): number
   /** words [tokens, width], positions [tokens] → [tokens, width] */
   embed(parts: Parts, words: Value, positions: Value): Value
   /** With `rows`, the result holds those tokens only, and the work that only the others need is saved. */

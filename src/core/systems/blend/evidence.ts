@@ -1,14 +1,19 @@
 // What the lexicon tells of a synset: its gloss and its examples.
+import { range } from 'd3'
 import { examplesOf } from '../../lexicon/examples.ts'
 import type { Lexicon, Synset } from '../../lexicon/lexicon.ts'
+import { hypernyms } from '../../lexicon/relations.ts'
 import type { Target } from '../../nn/sequences.ts'
+import { addTo, scaleBy } from '../../nn/tensor.ts'
 import type { VectorCache } from '../../nn/vector-cache.ts'
 import { lengthOf, spaced } from '../../text.ts'
 import type { TaggedUse } from '../system.ts'
 import type { Workshop } from '../workshop.ts'
 
+const HYPERNYM_SHARE = 0.25
+
 /** `lemma, synonyms: to definition`, with two targets: the first lemma, and the whole. */
-export function glossTargets(lexicon: Lexicon, { lemmas, definition, pos }: Synset): Target[] {
+function glossTargets(lexicon: Lexicon, { lemmas, definition, pos }: Synset): Target[] {
   const words = lemmas.slice(0, 4).map(spaced)
   const lead = pos === 'verb' && /^en\b/.test(lexicon.language) && !/^(to |\()/.test(definition) ? 'to ' : ''
   const text = definition ? `${words.join(', ')}: ${lead}${definition}` : words.join(', ')
@@ -22,22 +27,40 @@ export function exampleUses({ lexicon, isItem }: Workshop, synsets: string[]): T
     .map(({ text, spans, sense }) => ({ text, spans, lemma: sense.lemma, pos: sense.pos, senses: [sense.id] }))
 }
 
-const allGlossTargets = ({ lexicon }: Workshop, synsets: string[]) => synsets.flatMap((id) => glossTargets(lexicon, lexicon.synset(id)!))
+/** Per synset four targets: those of its own gloss, then those of its hypernym's. A synset with none stands in for it. */
+function allGlossTargets({ lexicon }: Workshop, synsets: string[]): Target[] {
+  return synsets
+    .flatMap((id) => [id, hypernyms(lexicon, id)[0] ?? id])
+    .flatMap((id) => glossTargets(lexicon, lexicon.synset(id)!))
+}
 
 export async function prepareEvidence(workshop: Workshop, vectors: VectorCache, synsets: string[]): Promise<void> {
   const targets = [...allGlossTargets(workshop, synsets), ...exampleUses(workshop, synsets)]
   await vectors.prepare(targets, workshop.job, 'Encoding glosses and examples')
 }
 
-/** Per synset, the vectors of its gloss's two targets side by side. */
-export async function glossVectors(workshop: Workshop, vectors: VectorCache, synsets: string[]): Promise<Float32Array[]> {
+/** Per synset, the vectors of its gloss's two targets side by side, with some of its hypernym's mixed in. */
+export async function glossVectors(
+  workshop: Workshop,
+  vectors: VectorCache,
+  synsets: string[]
+): Promise<Float32Array[]> {
+  const { width } = vectors.encoder
   const glosses: Float32Array[] = []
-  for (let start = 0; start < synsets.length; start += 4096) {
-    const halves = await vectors.get(allGlossTargets(workshop, synsets.slice(start, start + 4096)), workshop.job, 'Encoding glosses')
-    for (let at = 0; at < halves.length; at += 2) {
-      const both = new Float32Array(2 * vectors.encoder.width)
-      both.set(halves[at]!)
-      both.set(halves[at + 1]!, vectors.encoder.width)
+  for (const start of range(0, synsets.length, 4096)) {
+    const found = await vectors.get(
+      allGlossTargets(workshop, synsets.slice(start, start + 4096)),
+      workshop.job,
+      'Encoding glosses'
+    )
+    for (const at of range(0, found.length, 4)) {
+      const both = new Float32Array(2 * width)
+      for (const half of [0, 1]) {
+        both.set(
+          addTo(scaleBy(found[at + half]!, 1 - HYPERNYM_SHARE), found[at + 2 + half]!, HYPERNYM_SHARE),
+          half * width
+        )
+      }
       glosses.push(both)
     }
   }

@@ -21,7 +21,7 @@ export class Prototypes {
 
   of(synset: string, into: Float32Array = new Float32Array(this.#width)): Float32Array {
     const entry = this.#sums.get(synset)
-    if (!entry?.count) return into
+    if (!entry?.count) return into.fill(0)
     into.set(entry.sum)
     return scaleBy(into, 1 / (entry.count + 1))
   }

@@ -12,7 +12,8 @@ import type { Workshop } from '../workshop.ts'
 export const resource = (name: string): string => fileURLToPath(import.meta.resolve(`#resources/${name}`))
 
 /** What `ready-made.learned` holds for each use, sorted. With 32 bits, about one stranger in 40,000 is taken for known. */
-export const learnedKey = (sentenceKey: number, { lemma }: Entry): number => fingerprint(`${sentenceKey} ${lemma}`) % 2 ** 32
+export const learnedKey = (sentenceKey: number, { lemma }: Entry): number =>
+  fingerprint(`${sentenceKey} ${lemma}`) % 2 ** 32
 
 export interface Card {
   revision: string
@@ -20,9 +21,17 @@ export interface Card {
   temperature: number
 }
 
-export function readyMadeFor(entries: Entry[], options: { revision?: string; width: number }, { lexicon }: Workshop): ReadyMade | undefined {
+export function readyMadeFor(
+  entries: Entry[],
+  options: { revision?: string; width: number },
+  { lexicon }: Workshop
+): ReadyMade | undefined {
   const { revision, width, temperature }: Card = JSON.parse(fs.readFileSync(resource('ready-made.json'), 'utf8'))
-  const fits = options.revision === revision && options.width === width && lexicon.name === wordnet.name && lexicon.version === wordnet.version
+  const fits =
+    options.revision === revision &&
+    options.width === width &&
+    lexicon.name === wordnet.name &&
+    lexicon.version === wordnet.version
   if (!fits || entries.some(({ pos }) => pos !== 'verb')) return undefined
   const learned = new Uint32Array(aligned(fs.readFileSync(resource('ready-made.learned'))))
   return {

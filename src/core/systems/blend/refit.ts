@@ -19,7 +19,12 @@ function objective(graph: Graph) {
 }
 
 /** `isRight[use][sense]`. All vectors have length 1, and so have the results. */
-export async function refitSenses(workshop: Workshop, senses: Float32Array[], uses: Float32Array[], isRight: boolean[][]) {
+export async function refitSenses(
+  workshop: Workshop,
+  senses: Float32Array[],
+  uses: Float32Array[],
+  isRight: boolean[][]
+) {
   // So that the other senses survive, each adds a made-up use: its own vector, drawn towards the user's kind of text.
   const mean = meanOf(uses)
   const anchors = senses.map((sense) => toUnitLength(addTo(sense.slice(), mean, 0.5)))

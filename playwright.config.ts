@@ -1,0 +1,13 @@
+import path from 'node:path'
+import { defineConfig } from '@playwright/test'
+
+process.env.TROPONYM_CACHE = path.join(import.meta.dirname, '.runtime', 'test-cache')
+
+export default defineConfig({
+  testDir: 'test/window',
+  workers: 1,
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
+  reporter: 'list',
+  use: { actionTimeout: 30_000 }
+})

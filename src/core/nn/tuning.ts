@@ -1,0 +1,141 @@
+// A transformer whose weights can be trained: all of them, the upper layers', or low-rank additions to them (LoRA).
+import type { Random } from '../random.ts'
+import { Dropout } from './dropout.ts'
+import type { Parts } from './families/family.ts'
+import { Graph, type Value } from './graph.ts'
+import { inferenceParts } from './inference.ts'
+import { calibrate, int8Parts } from './int8.ts'
+import { add, gather, layerNorm, linear, matmul, multiply, reshape, softmax, transpose } from './ops.ts'
+import { batchInputs, batchOf, type Sequence } from './sequences.ts'
+import { type Feeds, Session } from './session.ts'
+import { indices, normal, row, type Tensor, vector, zeros } from './tensor.ts'
+import { Transformer } from './transformer.ts'
+
+export interface TuningSettings {
+  /** The layers whose states are pooled. */
+  layers: readonly number[]
+  /** The lowest layer that trains. 0 takes in the embeddings. */
+  from: number
+  /** LoRA's rank, or 0 to train the weights themselves. */
+  rank: number
+  dropout: number
+  /** Runs the frozen layers in 8 bits, which only the CPU can. */
+  isFrozenInt8: boolean
+}
+
+const LORA_SCALE = 2
+/** Of the word table only the rows in the training text can change, so only they are a parameter. */
+const [WORD_ROWS, WORD_IDS] = ['word rows', 'word ids']
+
+function trainingParts(graph: Graph, transformer: Transformer, rank: number, dropout: Dropout, random: Random): Parts {
+  const table = (name: string) =>
+    rank > 0 ? graph.constant(transformer.tensor(name)) : graph.parameter(name, transformer.tensor(name))
+  return {
+    table,
+    linears: (names, x) =>
+      names.map((name) => {
+        const y = linear(x, table(`${name}.weight`), table(`${name}.bias`))
+        if (rank === 0) return y
+        const [inputs, outputs] = [x.shape[1] as number, y.shape[1] as number]
+        const down = matmul(x, graph.parameter(`${name}.down`, normal([rank, inputs], inputs ** -0.5, random)), {
+          flipB: true
+        })
+        return add(
+          y,
+          matmul(multiply(down, LORA_SCALE), graph.parameter(`${name}.up`, zeros(outputs, rank)), { flipB: true })
+        )
+      }),
+    norm: (name, x, residual, epsilon) =>
+      layerNorm(add(x, residual), table(`${name}.weight`), table(`${name}.bias`), epsilon),
+    attend(query, key, value, heads) {
+      const size = (query.shape[1] as number) / heads
+      const byHead = (x: Value) => transpose(reshape(x, ['sequences', 'length', heads, size]), [0, 2, 1, 3])
+      const weights = softmax(multiply(matmul(byHead(query), byHead(key), { flipB: true }), size ** -0.5))
+      return reshape(transpose(matmul(weights, byHead(value)), [0, 2, 1, 3]), query.shape)
+    },
+    drop: (x) => dropout.apply(x)
+  }
+}
+
+/** `pooled` [uses, width] is what `Encoder` gives. The caller puts a head and a loss on it. */
+export async function tunable(
+  transformer: Transformer,
+  settings: TuningSettings,
+  sequences: readonly Sequence[],
+  random: Random
+) {
+  const { layers, from, rank, isFrozenInt8 } = settings
+  const { width } = transformer.architecture
+  const [graph, dropout] = [new Graph(), new Dropout(settings.dropout, random)]
+  const frozen =
+    isFrozenInt8 && from > 1
+      ? int8Parts(graph, transformer, await calibrate(transformer, from - 1))
+      : inferenceParts(graph, transformer, 'float32')
+  const trained = trainingParts(graph, transformer, rank, dropout, random)
+  const inputs = batchInputs(graph, width)
+  const wordIds = from === 0 && rank === 0 ? [...new Set(sequences.flatMap(({ ids }) => ids))] : []
+  const wordPlaces = new Map(wordIds.map((id, place) => [id, place]))
+  const words =
+    wordIds.length > 0
+      ? gather(
+          graph.parameter(WORD_ROWS, transformer.wordVectors(wordIds)),
+          graph.input('wordPlaces', ['tokens'], 'int32')
+        )
+      : inputs.words
+  const states = transformer.states(
+    (layer) => (layer >= from ? trained : frozen),
+    words,
+    inputs.positions,
+    inputs.rows,
+    layers
+  )
+  const pooling = graph.input('pooling', ['uses', 'rows'])
+  const [gain, bias] = [1 / layers.length, 0].map((value) =>
+    graph.constant(vector(new Float32Array(width).fill(value)))
+  )
+  const pooled = states
+    .map((state) => layerNorm(matmul(pooling, state), gain!, bias!, 1e-5))
+    .reduce((a, b) => add(a, b))
+
+  /** `order` gives the target in each row of `pooled`. */
+  function feedsOf(batch: readonly Sequence[], draw: Random): { feeds: Feeds; order: number[] } {
+    const { feeds, targets } = batchOf(transformer, batch)
+    const means = zeros(targets.length, feeds.rows.data.length)
+    targets.forEach(({ rows }, use) => rows.forEach((place) => (row(means, use)[place] = 1 / rows.length)))
+    const masks = dropout.feeds({ tokens: feeds.positions.data.length, rows: feeds.rows.data.length }, draw)
+    const places = wordIds.length > 0 && {
+      wordPlaces: indices(batch.flatMap(({ ids }) => ids.map((id) => wordPlaces.get(id)!)))
+    }
+    return { feeds: { ...feeds, ...masks, ...places, pooling: means }, order: targets.map(({ index }) => index) }
+  }
+
+  /** A trainer's weights with what else `withTuning` needs. */
+  const tuningOf = (weights: Map<string, Tensor>) =>
+    new Map(wordIds.length > 0 ? [...weights, [WORD_IDS, vector(wordIds)]] : weights)
+  return { graph, pooled, feedsOf, tuningOf }
+}
+
+/** The transformer with its trained weights in place. `revision` must tell them from any others. */
+export async function withTuning(
+  transformer: Transformer,
+  tuning: Map<string, Tensor>,
+  revision: string
+): Promise<Transformer> {
+  const changed = new Map(tuning)
+  const merge = await Session.build('cpu', (graph) => {
+    const product = matmul(graph.input('up', ['out', 'rank']), graph.input('down', ['rank', 'in']))
+    return { merged: add(graph.input('weight', ['out', 'in']), multiply(product, LORA_SCALE)) }
+  })
+  for (const [name, up] of tuning) {
+    if (!name.endsWith('.up')) continue
+    const [weight, down] = ['.weight', '.down'].map((ending) => name.replace(/\.up$/, ending)) as [string, string]
+    changed.set(weight, (await merge.run({ up, down: tuning.get(down)!, weight: transformer.tensor(weight) })).merged)
+  }
+  await merge.close()
+  if (tuning.has(WORD_IDS)) {
+    const table = transformer.tensor(transformer.architecture.words)
+    tuning.get(WORD_IDS)!.data.forEach((id, place) => row(table, id).set(row(tuning.get(WORD_ROWS)!, place)))
+    changed.set(transformer.architecture.words, table)
+  }
+  return new Transformer({ ...transformer.files, revision: `${transformer.files.revision}+${revision}` }, changed)
+}

@@ -1,0 +1,104 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { app, type BrowserWindow, clipboard, dialog } from 'electron'
+import { cacheSize, clearCache } from '../../core/cache.ts'
+import { type Preferences, preferences, setPreferences } from '../../core/preferences.ts'
+import { openFile } from '../../core/project/file.ts'
+import { type Cell, examplesAsLatex, examplesAsText, tableAsCsv, tableAsLatex } from '../../core/report/for-paper.ts'
+import type { Quote } from '../../core/views/concordance.ts'
+import { refuseToReplace } from '../../core/views/export.ts'
+import type { AppEvent } from '../contract.ts'
+import { Cancelled } from '../dispatch.ts'
+import type { Workers } from '../workers.ts'
+
+export interface Shell {
+  window: BrowserWindow
+  workers: Workers
+  emit(event: AppEvent): void
+}
+
+async function choose(
+  { window }: Shell,
+  kind: 'file' | 'files' | 'folder',
+  title: string,
+  extensions?: string[]
+): Promise<string[]> {
+  const properties = {
+    file: ['openFile'],
+    files: ['openFile', 'multiSelections'],
+    folder: ['openDirectory', 'createDirectory']
+  } as const
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title,
+    properties: [...properties[kind]],
+    filters: extensions && [{ name: title, extensions }]
+  })
+  if (filePaths.length === 0) throw new Cancelled()
+  return filePaths
+}
+
+async function chooseSave({ window, workers }: Shell, name: string): Promise<string> {
+  const folder = workers.file ? path.dirname(workers.file) : app.getPath('documents')
+  const [defaultPath, extension] = [path.join(folder, name.replace(/[^\p{L}\p{N}._ -]+/gu, '-')), path.extname(name)]
+  const { filePath } = await dialog.showSaveDialog(window, {
+    defaultPath,
+    filters: [{ name: extension, extensions: [extension.slice(1)] }],
+    properties: ['showOverwriteConfirmation']
+  })
+  if (!filePath) throw new Cancelled()
+  // Adding an ending to a name must not replace a file that the dialog never asked about.
+  return path.extname(filePath) || fs.existsSync(filePath + extension) ? filePath : filePath + extension
+}
+
+async function save(shell: Shell, name: string, contents: string | Uint8Array): Promise<string> {
+  const file = await chooseSave(shell, name)
+  refuseToReplace(file)
+  fs.writeFileSync(file, contents)
+  return file
+}
+
+/** Null closes it. A file that is no project leaves the open one as it is. */
+async function openProject({ workers, emit, window }: Shell, file: string | null): Promise<void> {
+  if (file) openFile(file).close()
+  await workers.closeProject()
+  workers.file = file && path.resolve(file)
+  if (workers.file) setPreferences({ recent: [...new Set([workers.file, ...preferences().recent])].slice(0, 8) })
+  window.setTitle(file ? `${path.basename(file, '.troponym')} – Troponym` : 'Troponym')
+  emit({ kind: 'project' })
+}
+
+export const SHELL = {
+  state({ workers }: Shell) {
+    const { recent, ...others } = preferences()
+    return { ...others, file: workers.file, jobs: workers.jobs, recent: recent.filter((file) => fs.existsSync(file)) }
+  },
+  setPreferences: (_: Shell, changes: Partial<Preferences>) => setPreferences(changes),
+  openProject,
+  choose,
+  chooseSave,
+  /** A name in the user's documents that no file has yet. */
+  freshPath(_: Shell, name: string) {
+    const numbered = (number: number) =>
+      path.join(
+        app.getPath('documents'),
+        'Troponym',
+        `${path.basename(name)}${number > 1 ? ` ${number}` : ''}.troponym`
+      )
+    let number = 1
+    while (fs.existsSync(numbered(number))) number++
+    return numbered(number)
+  },
+  cancel: ({ workers }: Shell, job: number) => workers.cancel(job),
+  save,
+  saveTable: (shell: Shell, name: string, kind: 'csv' | 'tex', rows: Cell[][]) =>
+    save(shell, `${name}.${kind}`, (kind === 'csv' ? tableAsCsv : tableAsLatex)(rows)),
+  saveExamples: (shell: Shell, kind: 'txt' | 'tex', quotes: Quote[]) =>
+    save(shell, `examples.${kind}`, (kind === 'txt' ? examplesAsText : examplesAsLatex)(quotes)),
+  copyExamples: (_: Shell, quotes: Quote[]) => clipboard.writeText(examplesAsText(quotes)),
+  cacheSize: (_: Shell) => cacheSize(),
+  async clearCache({ workers }: Shell) {
+    if (workers.jobs.length > 0) throw new Error('A job is using the cache. Let it finish, or cancel it.')
+    await workers.stopLookup()
+    clearCache()
+  }
+}

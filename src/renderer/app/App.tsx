@@ -1,0 +1,64 @@
+import { useQuery } from '@tanstack/react-query'
+import { Empty } from '../components/Empty.tsx'
+import { Welcome } from '../welcome/Welcome.tsx'
+import { attempt, opening, queryOf, shell, useStore } from './calls.ts'
+import { Header } from './Header.tsx'
+import { JobBar } from './JobBar.tsx'
+import { dismiss, notices } from './notices.ts'
+import { SummaryContext } from './project.ts'
+import { route } from './route.ts'
+import { SCREENS } from './screens.ts'
+
+function Notices() {
+  return notices.use().map((notice) => (
+    <div key={notice.kind} className={`notice ${notice.kind}`} role={notice.kind === 'error' ? 'alert' : 'status'}>
+      <div>{notice.content}</div>
+      <button className="quiet" aria-label="Dismiss" onClick={() => dismiss(notice)}>
+        ✕
+      </button>
+    </div>
+  ))
+}
+
+function Workbench() {
+  const { data: summary, error } = useStore('summary')
+  const { screen } = route.use()
+  const [title, Screen] = SCREENS[screen]
+  if (!summary) {
+    return (
+      <main>
+        <Empty title={error ? 'The project could not be read' : 'Opening the project…'}>
+          {error && <p>{error.message}</p>}
+          {error && <button onClick={() => attempt(() => shell.openProject(null))}>Close it</button>}
+        </Empty>
+      </main>
+    )
+  }
+  return (
+    <SummaryContext value={summary}>
+      <Header />
+      <main aria-label={title}>
+        <h1 className="unseen">{title}</h1>
+        <Screen />
+      </main>
+    </SummaryContext>
+  )
+}
+
+function Frame() {
+  const { data: state, error } = useQuery(queryOf('shell', 'state'))
+  return (
+    <>
+      {error && <Empty title="The settings could not be read">{error.message}</Empty>}
+      {state && (state.file ? <Workbench /> : <Welcome recent={state.recent} />)}
+      <footer>
+        <Notices />
+        <JobBar />
+      </footer>
+    </>
+  )
+}
+
+export function App() {
+  return <Frame key={opening.use()} />
+}

@@ -1,0 +1,97 @@
+import { useState } from 'react'
+import { counted } from '../../core/text.ts'
+import { retrain } from '../rounds/retrain.tsx'
+import { TrainDialog } from '../rounds/TrainDialog.tsx'
+import { runningJobs } from './calls.ts'
+import { KeyList } from './KeyList.tsx'
+import { useKeys } from './keys.ts'
+import { notices } from './notices.ts'
+import { useSummary } from './project.ts'
+import { go, route, type ScreenName } from './route.ts'
+import { saving, step } from './saving.ts'
+import { SCREENS } from './screens.ts'
+import { Settings } from './Settings.tsx'
+
+const NAMES = Object.keys(SCREENS) as ScreenName[]
+
+function SaveState() {
+  const { pending, last } = saving.use()
+  const [kind, text] =
+    pending > 0 ? ['muted', 'saving…'] : last === 'failed' ? ['bad', 'not saved'] : ['good', last && 'saved ✓']
+  return (
+    <span className={`save-state ${kind}`} role="status">
+      {text}
+    </span>
+  )
+}
+
+export function Header() {
+  const { round, newJudgements, items, task } = useSummary()
+  const { screen } = route.use()
+  const [dialog, setDialog] = useState<'keys' | 'settings' | 'train'>()
+  const canTrain = !runningJobs.use().some(({ name }) => name === 'train') && items > 0 && !task
+  const close = () => setDialog(undefined)
+
+  useKeys((name, event) => {
+    const target = NAMES[Number(/^Ctrl\+(\d)$/.exec(name)?.[1]) - 1]
+    if (target) return () => go(target)
+    if (event.key === '?') return () => setDialog('keys')
+    return {
+      'Ctrl+z': () => step('undo'),
+      'Ctrl+Shift+z': () => step('redo'),
+      'Ctrl+y': () => step('redo'),
+      'Ctrl+Enter': () => canTrain && retrain(),
+      'Alt+ArrowLeft': () => history.back(),
+      'Alt+ArrowRight': () => history.forward(),
+      Escape: () => notices.set([])
+    }[name]
+  }, 'frame')
+
+  return (
+    <header className="top">
+      <button className="quiet" aria-label="Back" onClick={() => history.back()}>
+        ←
+      </button>
+      <button className="quiet" aria-label="Forward" onClick={() => history.forward()}>
+        →
+      </button>
+      <nav aria-label="Screens" className="tabs">
+        {NAMES.map((name) => (
+          <button key={name} aria-current={name === screen ? 'page' : undefined} onClick={() => go(name)}>
+            {SCREENS[name][0]}
+          </button>
+        ))}
+      </nav>
+      <SaveState />
+      <span className="muted">
+        {task
+          ? `task for ${task.annotator}`
+          : `${round ? `round ${round.id}` : 'no round yet'} · ${counted(newJudgements, 'new judgement')}`}
+      </span>
+      {!task && (
+        <span className="joined">
+          <button className="primary" disabled={!canTrain} onClick={() => retrain()}>
+            {round ? 'Retrain' : 'Train'}
+          </button>
+          <button
+            className="primary"
+            disabled={!canTrain}
+            aria-label="Train with options"
+            onClick={() => setDialog('train')}
+          >
+            ▾
+          </button>
+        </span>
+      )}
+      <button className="quiet" onClick={() => setDialog('settings')}>
+        Settings
+      </button>
+      <button className="quiet" aria-label="Keys" onClick={() => setDialog('keys')}>
+        ?
+      </button>
+      {dialog === 'keys' && <KeyList onClose={close} />}
+      {dialog === 'settings' && <Settings onClose={close} />}
+      {dialog === 'train' && <TrainDialog onClose={close} />}
+    </header>
+  )
+}

@@ -1,0 +1,63 @@
+import { useQuery } from '@tanstack/react-query'
+import { decimal, DEVICE_NAMES } from '../../core/wording.ts'
+import { Dialog } from '../components/Dialog.tsx'
+import { Field } from '../components/Field.tsx'
+import { attempt, jobs, queryOf, shell } from './calls.ts'
+
+export function Settings({ onClose }: { onClose(): void }) {
+  const { data: state } = useQuery(queryOf('shell', 'state'))
+  const { data: cache } = useQuery(queryOf('shell', 'cacheSize'))
+  const devices = useQuery({ ...queryOf('jobs', 'devices'), meta: { isSteady: true } })
+  if (!state) return null
+  const { probes = [], chosen } = devices.data ?? {}
+  const submit = (form: FormData) =>
+    attempt(() =>
+      shell.setPreferences({ annotator: String(form.get('annotator')), device: String(form.get('device')) })
+    )
+  return (
+    <Dialog title="Settings" action="Save" onSubmit={submit} onClose={onClose}>
+      <Field label="Your name, as it is recorded with your judgements">
+        <input name="annotator" required defaultValue={state.annotator} />
+      </Field>
+      <Field label="Device for training">
+        <select name="device" defaultValue={state.device}>
+          {[
+            ...new Set([
+              'auto',
+              'cpu',
+              state.device,
+              ...probes.filter(({ works }) => works).map(({ provider }) => provider)
+            ])
+          ].map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </Field>
+      <p className="muted">
+        {chosen
+          ? `auto takes ${DEVICE_NAMES[chosen.provider]}. ${chosen.reason}`
+          : (devices.error?.message ?? 'Trying the devices…')}
+      </p>
+      <ul className="plain">
+        {probes.map(({ provider, works, gigaflops, advice }) => (
+          <li key={provider}>
+            <b>{DEVICE_NAMES[provider]}</b>{' '}
+            {works ? `works, at ${decimal(gigaflops, 0)} GFLOP/s.` : `does not work. ${advice}`}{' '}
+            {provider === 'cuda' && !works && (
+              <button type="button" onClick={() => attempt(() => jobs.installCuda().then(() => devices.refetch()))}>
+                Download the provider
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+      <p>
+        The cache holds {decimal(cache && cache.bytes / 1e9, 2)} GB of downloads and vectors, in {cache?.folder}. All of
+        it can be made again.{' '}
+        <button type="button" onClick={() => attempt(() => shell.clearCache())}>
+          Clear the cache
+        </button>
+      </p>
+    </Dialog>
+  )
+}

@@ -1,0 +1,69 @@
+import { useState } from 'react'
+import { useStore } from '../app/calls.ts'
+import { useSummary } from '../app/project.ts'
+import { Dialog } from '../components/Dialog.tsx'
+import { Field } from '../components/Field.tsx'
+import { retrain } from './retrain.tsx'
+
+export function TrainDialog({ onClose }: { onClose(): void }) {
+  const { round } = useSummary()
+  const { data: systems } = useStore('systems')
+  const [name, setName] = useState(round?.training && !round.isStandIn ? round.system : 'blend')
+  const system = systems?.find((known) => known.name === name)
+  if (!system) return null
+  const current = round?.system === name ? round.options : {}
+  const submit = (form: FormData) => {
+    const options = Object.fromEntries(
+      system.options.map(({ name: option }) => [option, String(form.get(option)).trim() || undefined])
+    )
+    void retrain({
+      system: name,
+      options,
+      seed: Number(form.get('seed')),
+      full: form.has('full'),
+      skipsFolds: form.has('skipsFolds')
+    })
+  }
+  return (
+    <Dialog title="Train" action="Train" isWide onSubmit={submit} onClose={onClose}>
+      <Field label="System">
+        <select value={name} onChange={({ target }) => setName(target.value)}>
+          {systems!.map((known) => (
+            <option key={known.name} value={known.name}>
+              {known.name}: {known.description}
+            </option>
+          ))}
+        </select>
+      </Field>
+      <div className="form-grid" key={name}>
+        {system.options.map(({ name: option, description, choices, default: usual }) => {
+          const value = String(current[option] ?? usual ?? '')
+          return (
+            <Field key={option} label={`${option}: ${description}`}>
+              {choices ? (
+                <select name={option} defaultValue={value}>
+                  {choices.map((choice) => (
+                    <option key={choice}>{choice}</option>
+                  ))}
+                </select>
+              ) : (
+                <input name={option} defaultValue={value} placeholder="the system's own" />
+              )}
+            </Field>
+          )
+        })}
+        <Field label="seed">
+          <input name="seed" type="number" min={0} required defaultValue={round?.seed ?? 1} />
+        </Field>
+      </div>
+      <label>
+        <input type="checkbox" name="full" /> Train in full, even if a retraining would do. It takes minutes on a large
+        corpus.
+      </label>
+      <label>
+        <input type="checkbox" name="skipsFolds" /> Skip the folds. It takes a quarter of the time, and the train items
+        get no predictions.
+      </label>
+    </Dialog>
+  )
+}
