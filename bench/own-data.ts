@@ -181,16 +181,14 @@ await runSteps({
     const file = work('million.jsonl')
     fs.writeFileSync(file, '')
     for (let start = 0; start < 1e6; start += records.length) {
-      const copy = records
-        .slice(0, 1e6 - start)
-        .map(({ id, document, text, spans, lemma, gold }) => ({
-          id: `${start}.${id}`,
-          document: `${start}.${document}`,
-          text: `${text} ${start}`,
-          spans,
-          lemma,
-          gold
-        }))
+      const copy = records.slice(0, 1e6 - start).map(({ id, document, text, spans, lemma, gold }) => ({
+        id: `${start}.${id}`,
+        document: `${start}.${document}`,
+        text: `${text} ${start}`,
+        spans,
+        lemma,
+        gold
+      }))
       fs.appendFileSync(file, copy.map((record) => `${JSON.stringify(record)}\n`).join(''))
     }
     const project = await fresh('million')

@@ -103,3 +103,15 @@ const OFFICES = [
 /** Uses of `run` as "stand for office", which the corpus lacks. */
 export const standingForOffice = (subject, ending) =>
   OFFICES.map((office) => item(`${subject} [ran] for ${office} ${ending}.`, 'run'))
+
+/** Twenty uses to correct, and ten more that are like them. */
+const SETTINGS = [
+  ['She', 'last year'],
+  ['Her rival', 'and lost'],
+  ['A young doctor', 'this spring'],
+  ['The banker', 'twice']
+]
+export const TO_CORRECT = SETTINGS.flatMap(([subject, ending], index) =>
+  standingForOffice(subject, ending).filter((_, office) => (office + index) % 2 === 0)
+)
+export const SIMILAR = standingForOffice('A young lawyer', 'last spring')

@@ -10,10 +10,6 @@ export function remark(...lines: (string | null | false | undefined)[]): void {
   for (const line of lines) if (line) process.stderr.write(`${harmless(line)}\n`)
 }
 
-export function remarkCounts(counts: Record<string, number>, lead = ''): void {
-  remark(...Object.entries(counts).map(([what, count]) => `  ${lead}${count.toLocaleString('en')} ${what}`))
-}
-
 type Lines = (string | null | false | undefined)[]
 
 export function print(options: { json?: boolean }, result: unknown, asText: () => Lines): void {

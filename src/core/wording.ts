@@ -1,6 +1,7 @@
 // Phrases that the window, the command line and the report share.
 import type { Kinship } from './lexicon/relations.ts'
 import type { Provider } from './nn/session.ts'
+import type { ImportReport } from './project/import.ts'
 import type { Round } from './project/rounds.ts'
 import type { Rule } from './project/types.ts'
 import { counted, spaced } from './text.ts'
@@ -65,4 +66,18 @@ export function leftOutRemark({ counts }: Round): string | null {
   return counts.leftOut > 0
     ? `It left out ${counted(counts.leftOut, 'judgement')}, since dev, test and audit sentences never train.`
     : null
+}
+
+/** A line for each thing that was counted. */
+export function countLines(counts: Record<string, number>, lead = ''): string[] {
+  return Object.entries(counts).map(
+    ([what, count]) => `${(lead + what).replace(/^./, (first) => first.toUpperCase())}: ${count.toLocaleString('en')}.`
+  )
+}
+
+/** After the line that tells what was added. */
+export function importLines({ unresolved, reasons, notes, unreadable }: ImportReport): string[] {
+  const gold: Record<string, number> =
+    unresolved > 0 ? { 'with gold that the lexicon lacks, kept as unresolved': unresolved } : {}
+  return [...countLines({ ...gold, ...notes }), ...countLines(reasons, 'skipped '), ...unreadable]
 }

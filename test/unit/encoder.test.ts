@@ -35,6 +35,13 @@ describe.each(Object.entries(reference.models))('%s', (name, { layers, ids, star
   })
 })
 
+test('half precision gives nearly the same vectors', async () => {
+  const half = new Encoder(tiny, { layers: [2, 3], precision: 'float16' }, 'cpu')
+  expect(
+    cosine((await half.encode(CORPUS.slice(0, 1)))[0], (await tinyEncoder().encode(CORPUS.slice(0, 1)))[0])
+  ).toBeCloseTo(1, 4)
+})
+
 describe('batches', () => {
   test("a sentence's vector does not depend on its batch-mates", async () => {
     const encoder = new Encoder(await open(MINILM), { layers: [3, 4, 5], precision: 'int8' }, 'cpu')
@@ -86,7 +93,7 @@ describe('the cache', () => {
   test('an interrupted run keeps its vectors, and other layers get other ones', async () => {
     vi.stubEnv('TROPONYM_CACHE', scratch('cache'))
     const totals = []
-    const counting = new Job(({ done, total }) => done === 0 && totals.push(total))
+    const counting = { progress: async (_, done, total) => done === 0 && totals.push(total) }
     const interrupting = { progress: async (_, done) => done > 100 && Promise.reject(new Error('stopped')) }
     await expect(new VectorCache(tinyEncoder()).prepare(CORPUS, interrupting)).rejects.toThrow('stopped')
     await new VectorCache(tinyEncoder()).prepare(CORPUS, counting)

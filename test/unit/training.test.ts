@@ -23,7 +23,8 @@ import {
   RUN_DIRECT,
   RUN_FLOW,
   RUN_MOVE,
-  standingForOffice,
+  SIMILAR,
+  TO_CORRECT,
   TELL_NARRATE
 } from '../corpus.ts'
 import { addRecords, addSource, emptyProject, item, MINILM, projectWith, recordsOf } from '../support.ts'
@@ -99,7 +100,7 @@ describe('honest scores', () => {
   })
 
   test("an audit's items never train", async () => {
-    const project = await projectWith([...RUNS, ...standingForOffice('She', 'last year')])
+    const project = await projectWith([...RUNS, ...SIMILAR])
     await trainSmall(project)
     const { items } = drawAudit(project, project.items().all, { kind: 'untagged', size: 6, seed: 1 })
     const before = predictions(project)
@@ -162,16 +163,12 @@ describe('retraining', () => {
   })
 
   test('corrections teach a sense, spare the others, survive a full training, and show as a preview first', async () => {
-    const project = await projectWith([...RUNS, ...TEST, ...standingForOffice('A young lawyer', 'this autumn')])
+    const project = await projectWith([...RUNS, ...TEST, ...SIMILAR])
     await trainSmall(project)
     const taught = () => senses(project, { text: 'young lawyer' }).filter((sense) => sense === RUN_FLOW).length
     expect(taught()).toBe(0)
     // No model would choose this sense here unless it was taught.
-    await judgeNew(
-      project,
-      [...standingForOffice('She', 'last year'), ...standingForOffice('Her rival', 'and lost')],
-      RUN_FLOW
-    )
+    await judgeNew(project, TO_CORRECT, RUN_FLOW)
     const { predictions: preview, similar } = await new Space(project).preview(project.items().all.length)
     expect(
       [...preview.values()].filter((own) => own[wordnet.sense(RUN_FLOW).number - 1] > 0.5).length
@@ -186,7 +183,7 @@ describe('retraining', () => {
   })
 
   test('a sense that the user adds trains like any other, and a large import trains in full', async () => {
-    const project = await projectWith([...RUNS, ...standingForOffice('A young lawyer', 'this autumn')])
+    const project = await projectWith([...RUNS, ...SIMILAR])
     await trainSmall(project)
     const added = addSense(project, {
       lemma: 'run',
@@ -195,7 +192,7 @@ describe('retraining', () => {
       examples: [],
       hypernym: wordnet.sense(RUN_CANDIDATE).synset
     })
-    await judgeNew(project, standingForOffice('She', 'last year'), added)
+    await judgeNew(project, TO_CORRECT, added)
     await retrain(project)
     expect(senses(project, { text: 'young lawyer' }).filter((sense) => sense === added).length).toBeGreaterThanOrEqual(
       9
@@ -207,14 +204,10 @@ describe('retraining', () => {
 
 describe('the ready-made model', () => {
   test('predicts with no tags, and twenty corrections still teach', async () => {
-    const project = await projectWith([...TEST, ...standingForOffice('A young lawyer', 'this autumn')])
+    const project = await projectWith([...TEST, ...SIMILAR])
     expect((await retrain(project)).remark).toContain('ready-made')
     expect(senses(project).slice(0, 3)).toEqual([RUN_DIRECT, RUN_MOVE, RUN_CANDIDATE])
-    await judgeNew(
-      project,
-      [...standingForOffice('She', 'last year'), ...standingForOffice('Her rival', 'and lost')],
-      RUN_FLOW
-    )
+    await judgeNew(project, TO_CORRECT, RUN_FLOW)
     await retrain(project)
     expect(senses(project).slice(0, 12)).toEqual([RUN_DIRECT, RUN_MOVE, ...Array(10).fill(RUN_FLOW)])
   })
@@ -252,7 +245,7 @@ describe('other systems', () => {
       await trainSmall(small, {
         system: 'triplet',
         device,
-        skipsFolds: true,
+        folds: false,
         options: { precision: 'int8', width: 16 }
       })
       probabilities.push(predictions(small, { split: 'test' }).map(({ probability }) => probability))

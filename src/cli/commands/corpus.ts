@@ -11,7 +11,7 @@ import { counted } from '../../core/text.ts'
 import { exportItems } from '../../core/views/export.ts'
 import { itemsOf } from '../../core/views/outcomes.ts'
 import { summary } from '../../core/views/summary.ts'
-import { roundName } from '../../core/wording.ts'
+import { countLines, importLines, roundName } from '../../core/wording.ts'
 import {
   amount,
   columnsOption,
@@ -24,7 +24,7 @@ import {
   selectionOf,
   splitOption
 } from '../options.ts'
-import { print, remark, remarkCounts, terminalJob } from '../output.ts'
+import { print, remark, terminalJob } from '../output.ts'
 
 export function corpus(program: Command): void {
   projectCommand(program, 'new', 'creates a project')
@@ -40,7 +40,7 @@ export function corpus(program: Command): void {
       print(options, { project: project.file, lexicon: { name, version, language } }, () => [
         `Created ${file} on ${`${name} ${version}`.trim()} (${language}).`
       ])
-      remarkCounts(notes)
+      remark(...countLines(notes))
     })
 
   projectCommand(program, 'import', "adds items, or another system's answers")
@@ -69,13 +69,7 @@ export function corpus(program: Command): void {
         { ...options, pos: partsOf(options.pos) },
         terminalJob()
       )
-      print(options, report, () => [
-        `Added ${counted(report.added, 'item')}, ${report.unresolved.toLocaleString('en')} of them with gold that the lexicon lacks.`
-      ])
-      if (options.json) return
-      remarkCounts(report.reasons, 'skipped ')
-      remarkCounts(report.notes)
-      remark(...report.unreadable)
+      print(options, report, () => [`Added ${counted(report.added, 'item')}.`, ...importLines(report)])
     })
 
   selectingCommand(program, 'export', 'writes every item')
@@ -91,7 +85,7 @@ export function corpus(program: Command): void {
       if (options.out)
         print(options, result, () => [`Wrote ${counted(result.items, 'item')} to ${result.files.join(' and ')}.`])
       if (Object.keys(result.notes).length > 0) remark('This format cannot carry everything:')
-      remarkCounts(result.notes)
+      remark(...countLines(result.notes))
     })
 
   selectingCommand(program, 'hold-out', "moves a seeded sample of each lemma's train items to test")

@@ -31,6 +31,7 @@ function addTrain(program: Command): void {
     .option('--full', 'trains afresh, where a retraining would do')
     .option('--system <name>', "the active round's by default, else blend")
     .option('--minutes <number>', 'fits the schedule of a system that fine-tunes into this time', amount)
+    .option('--folds', 'the default, unless the active round has none')
     .option('--no-folds', 'takes a quarter of the time, and leaves the train items without predictions')
     .option('--only <lemmas>', 'trains on these lemmas alone', list)
     .addOption(deviceOption)
@@ -48,7 +49,7 @@ function addTrain(program: Command): void {
     )
     const round = await train(
       project,
-      { ...given, options, lemmas: given.only, skipsFolds: !given.folds, device: given.device ?? preferences().device },
+      { ...given, options, lemmas: given.only, device: given.device ?? preferences().device },
       terminalJob()
     )
     const { id, device, seconds, kind, system, counts, previous } = round

@@ -11,6 +11,7 @@ import { counted } from '../../core/text.ts'
 import { resumableSink, runIdentity, streamSink, tagStream } from '../../core/training/tag-stream.ts'
 import { exportRound, openTagger } from '../../core/training/tagger.ts'
 import { refuseToReplace } from '../../core/views/export.ts'
+import { countLines } from '../../core/wording.ts'
 import {
   columnsOption,
   command,
@@ -21,7 +22,7 @@ import {
   projectCommand,
   roundOption
 } from '../options.ts'
-import { print, remark, remarkCounts, terminalJob } from '../output.ts'
+import { print, remark, terminalJob } from '../output.ts'
 
 function shard(text: string) {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? []
@@ -79,7 +80,7 @@ export function tagging(program: Command): void {
       print(options, { sentences, targets }, () => [
         `Tagged ${counted(targets, 'target')}${sink.done > 0 ? ', after those of an earlier run' : ''}.`
       ])
-      remarkCounts(notes)
+      remark(...countLines(notes))
     })
 
   projectCommand(program, 'export-round', 'writes a round as one file that someone else can tag with')

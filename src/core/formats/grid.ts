@@ -55,7 +55,7 @@ async function* delimitedRows(input: Input): AsyncGenerator<GridRow> {
   }
 }
 
-/** The first sheet that holds anything. */
+/** The sheet with most rows. The others are usually notes. */
 async function* workbookRows(input: Input): AsyncGenerator<GridRow> {
   // Unpacking it ourselves first holds it to the limit on size.
   const members = membersOf(input.name, await wholeOf(input), /\.(xml|rels)$/)
@@ -69,7 +69,7 @@ async function* workbookRows(input: Input): AsyncGenerator<GridRow> {
   })
   const asText = (cell: unknown) =>
     cell instanceof Date ? cell.toISOString().replace('T00:00:00.000Z', '') : String(cell ?? '')
-  for (const [index, cells] of (sheets.find(({ data }) => data.length > 0)?.data ?? []).entries()) {
+  for (const [index, cells] of (greatest(sheets, ({ data }) => data.length)?.data ?? []).entries()) {
     yield { cells: cells.map(asText), place: `${input.name}, row ${index + 1}` }
   }
 }

@@ -1,5 +1,6 @@
 // A lexicon from a file: WN-LMF, or a table with a row per sense.
 import { entryKey, normalLemma, parsePos, type Sense, type Synset } from '../lexicon/lexicon.ts'
+import { wordnet } from '../lexicon/wordnet.ts'
 import type { LexiconContents } from '../project/own-lexicon.ts'
 import { openTable } from './columns.ts'
 import { at } from './format.ts'
@@ -16,9 +17,6 @@ const COLUMNS = {
   language: 'language lang'
 }
 type Role = keyof typeof COLUMNS
-
-/** Common English words. A table does not say what its language is, and the choice of encoder depends on it. */
-const ENGLISH = /\b(the|of|to|or|and|that|with|for|by|from|something|someone)\b/i
 
 async function readSenseTable(input: Input): Promise<LexiconContents> {
   const table = await openTable(input, COLUMNS)
@@ -64,9 +62,9 @@ async function readSenseTable(input: Input): Promise<LexiconContents> {
     if (parent) synset.relations.push({ type: 'hypernym', synset: parent.id })
     parent?.relations.push({ type: 'hyponym', synset: synset.id })
   }
+  // The tagger and the encoder depend on the language, which a table need not state.
   const isEnglish =
-    rows.every(({ lemma }) => /^[ -~]+$/.test(lemma)) &&
-    rows.filter(({ definition }) => ENGLISH.test(definition)).length >= rows.length / 4
+    [...senses.values()].filter((sense) => wordnet.candidates(sense).length > 0).length >= 0.6 * senses.size
   const language = rows[0]!.language || (isEnglish ? 'en' : 'und')
   return {
     name: input.name,

@@ -34,7 +34,12 @@ const WRITTEN = [
 type Cells = Partial<Record<ItemRole, string>>
 
 function unmarked(written: string): { text: string; spans: Span[] } | undefined {
-  const source = written.replace(/<(b|i|u|em|strong|head|target)>([^<>]*)<\/\1>/gi, '<$2>')
+  const source = written
+    .replace(/<(b|i|u|em|strong|head|target)>([^<>]*)<\/\1>/gi, '<$2>')
+    // What HTML is left now stands around other marks, or alone.
+    .replace(/<\/?(b|i|u|em|strong|span|p|s|br|div)(\s[^<>]*)?\/?>/g, (tag) =>
+      written.includes('</') || tag.startsWith('<br') ? '' : tag
+    )
   const pattern = MARKS.find((mark) => source.search(mark) >= 0)
   if (!pattern) return undefined
   let text = ''
@@ -108,7 +113,7 @@ function readCells(
   const isOneLabel = lexicon.sense(labels) || normalKey(labels) || /^\d+,0+$/.test(labels)
   const gold = isOneLabel
     ? [labels]
-    : labels.split(/[\s;,|]+/).filter((label) => label && !/^(-|\?|n\/?a|null|none)$/i.test(label))
+    : labels.split(/[\s;,|]+/).filter((label) => label && !/^(-|\?|n\/?a|nan|null|none)$/i.test(label))
   const given = value('pos') && parsePos(value('pos')!)
   if (value('pos') && !given) throw new Error(`"${value('pos')}" is not a part of speech.`)
   const pos = given || gold.map((label) => posOfLabel(lexicon, label)).find(Boolean)

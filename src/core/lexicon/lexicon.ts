@@ -53,7 +53,7 @@ export interface Lexicon {
 
 export const entryKey = ({ lemma, pos }: Entry): string => `${lemma}\t${pos}`
 
-export const normalLemma = (lemma: string): string => lemma.normalize('NFC').trim().toLowerCase().replace(/\s+/g, '_')
+export const normalLemma = (lemma: string): string => lemma.normalize('NFKC').trim().toLowerCase().replace(/\s+/g, '_')
 
 const POS_NAMES: [RegExp, Pos][] = [
   [/^(v|verbs?|vb[dgnpz]?|vv[dgnpz]?)$/, 'verb'],

@@ -116,7 +116,14 @@ export class Encoder {
     const { precision } = this.settings
     if (precision !== 'int8') {
       return Session.build(this.#provider, (graph) =>
-        this.#define(graph, inferenceParts(graph, this.transformer, precision), precision)
+        this.#define(
+          graph,
+          inferenceParts(graph, this.transformer, {
+            isHalf: precision === 'float16',
+            isFused: this.#provider === 'cpu'
+          }),
+          precision
+        )
       )
     }
     // Calibrating and rounding the weights takes seconds, so the result is kept.

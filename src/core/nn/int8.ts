@@ -27,7 +27,7 @@ export type Calibration = Record<string, Tensor>
 
 /** Float32 parts that also put the calibration into `outputs`. */
 function observingParts(graph: Graph, weights: Weights, outputs: Record<string, Value>): Parts {
-  const parts = inferenceParts(graph, weights, 'float32')
+  const parts = inferenceParts(graph, weights)
   return {
     ...parts,
     linears(names, x) {
@@ -78,7 +78,7 @@ export function int8Parts(graph: Graph, weights: Weights, calibration: Calibrati
   const byte = (value: number) => graph.constant({ data: Uint8Array.of(value), shape: [] })
   const atLeast = (x: Value, floor: number) => graph.node('Max', [x, graph.constant(scalar(floor))], x.shape)
   return {
-    ...inferenceParts(graph, weights, 'float32'),
+    ...inferenceParts(graph, weights),
     linears(names, x, afterGelu) {
       // A few channels are many times larger than the rest and would use up the 8 bits. They are centred and shrunk,
       // and the weights and bias take the inverse. GELU's output instead gets most of the range above zero.

@@ -9,7 +9,7 @@ const lastAxis = (x: Value) => x.shape.length - 1
 const unary = (operator: string, x: Value) => x.graph.node(operator, [x], x.shape)
 
 function elementwise(operator: string, a: Value, operand: Operand): [result: Value, b: Value] {
-  const b = typeof operand === 'number' ? a.graph.constant(scalar(operand)) : operand
+  const b = typeof operand === 'number' ? cast(a.graph.constant(scalar(operand)), a.type) : operand
   const rank = Math.max(a.shape.length, b.shape.length)
   const shape = Array.from({ length: rank }, (_, axis) => {
     const [left = 1, right = 1] = [a.shape.at(axis - rank), b.shape.at(axis - rank)]

@@ -88,3 +88,15 @@ export class Session<Output extends string = string> {
     return this.#session.release()
   }
 }
+
+/** The Node binding aborts the process if a GPU's tensor is asked for its data, so a graph has to copy it out. */
+export async function readBack(held: Held): Promise<Tensor> {
+  if (held.location === 'cpu') return { data: held.data as Float32Array, shape: held.dims }
+  const copier = await Session.build('webgpu', (graph) => {
+    const x = graph.input('x', held.dims)
+    return { copy: graph.node('Max', [x, x], x.shape) }
+  })
+  const { copy } = await copier.runHeld({}, { x: held })
+  await copier.close()
+  return readBack(copy!)
+}

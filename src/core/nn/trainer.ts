@@ -2,7 +2,7 @@ import { gradients } from './gradients.ts'
 import type { Value } from './graph.ts'
 import { toOnnx } from './onnx.ts'
 import { add, divide, multiply, reduce, reshape, sqrt, subtract } from './ops.ts'
-import { type Feeds, type Held, hold, type Provider, Session } from './session.ts'
+import { type Feeds, type Held, hold, type Provider, readBack, Session } from './session.ts'
 import { scalar, type Tensor, zeros } from './tensor.ts'
 
 const [BETA1, BETA2, EPSILON] = [0.9, 0.999, 1e-8]
@@ -118,10 +118,7 @@ export class Trainer {
 
   async #read(names: string[]): Promise<Map<string, Tensor>> {
     const tensors = new Map<string, Tensor>()
-    for (const name of names) {
-      const tensor = this.#held[name]!
-      tensors.set(name, { data: (await tensor.getData(true)) as Float32Array, shape: tensor.dims })
-    }
+    for (const name of names) tensors.set(name, await readBack(this.#held[name]!))
     return tensors
   }
 }

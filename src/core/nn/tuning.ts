@@ -3,9 +3,9 @@ import type { Random } from '../random.ts'
 import { Dropout } from './dropout.ts'
 import type { Parts } from './families/family.ts'
 import { Graph, type Value } from './graph.ts'
-import { inferenceParts } from './inference.ts'
+import { attend, inferenceParts } from './inference.ts'
 import { calibrate, int8Parts } from './int8.ts'
-import { add, gather, layerNorm, linear, matmul, multiply, reshape, softmax, transpose } from './ops.ts'
+import { add, gather, layerNorm, linear, matmul, multiply } from './ops.ts'
 import { batchInputs, batchOf, type Sequence } from './sequences.ts'
 import { type Feeds, Session } from './session.ts'
 import { indices, normal, row, type Tensor, vector, zeros } from './tensor.ts'
@@ -47,12 +47,7 @@ function trainingParts(graph: Graph, transformer: Transformer, rank: number, dro
       }),
     norm: (name, x, residual, epsilon) =>
       layerNorm(add(x, residual), table(`${name}.weight`), table(`${name}.bias`), epsilon),
-    attend(query, key, value, heads) {
-      const size = (query.shape[1] as number) / heads
-      const byHead = (x: Value) => transpose(reshape(x, ['sequences', 'length', heads, size]), [0, 2, 1, 3])
-      const weights = softmax(multiply(matmul(byHead(query), byHead(key), { flipB: true }), size ** -0.5))
-      return reshape(transpose(matmul(weights, byHead(value)), [0, 2, 1, 3]), query.shape)
-    },
+    attend,
     drop: (x) => dropout.apply(x)
   }
 }
@@ -70,7 +65,7 @@ export async function tunable(
   const frozen =
     isFrozenInt8 && from > 1
       ? int8Parts(graph, transformer, await calibrate(transformer, from - 1))
-      : inferenceParts(graph, transformer, 'float32')
+      : inferenceParts(graph, transformer, { isFused: false })
   const trained = trainingParts(graph, transformer, rank, dropout, random)
   const inputs = batchInputs(graph, width)
   const wordIds = from === 0 && rank === 0 ? [...new Set(sequences.flatMap(({ ids }) => ids))] : []

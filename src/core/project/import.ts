@@ -159,7 +159,7 @@ export async function importSources(
   const used = new Set(staged.filter(({ items }) => items.length > 0).map(({ document }) => document))
   const kept = staged.filter(({ document }) => used.has(document))
   const added = project.write(() => addItems(project, sources.map(({ name }) => name).join(', '), kept))
-  skip('already in the project', added.known)
+  skip('items that the project has already', added.known)
   note('sentences that stand more than once in the project', added.duplicates)
   note('judgements brought in', added.entries)
   note(

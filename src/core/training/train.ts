@@ -24,8 +24,8 @@ export interface TrainRequest {
   options?: Record<string, unknown>
   seed?: number
   full?: boolean
-  /** Trains the final model alone, in a quarter of the time. The items that it learns from then get no prediction. */
-  skipsFolds?: boolean
+  /** Without them it takes a quarter of the time, and the items that it learns from get no prediction. */
+  folds?: boolean
   device?: string
   /** For a system that has such an option. The others take the time that they need. */
   minutes?: number
@@ -41,7 +41,7 @@ const COINCIDENCE = 0.02
 type Choice = Pick<Recipe, 'system' | 'options' | 'seed' | 'lemmas' | 'hasFolds'>
 
 /** The active round's choices, changed by those of the request. */
-async function choose(request: TrainRequest, last: Round | undefined, workshop: Workshop): Promise<Choice> {
+async function choose(request: TrainRequest, last: Choice | undefined, workshop: Workshop): Promise<Choice> {
   const given = request.options ?? {}
   const suits = last && Object.keys(given).every((option) => option in systemNamed(last.system).options.shape)
   const system = request.system ?? (suits ? last.system : DEFAULT_SYSTEM)
@@ -53,7 +53,7 @@ async function choose(request: TrainRequest, last: Round | undefined, workshop: 
     options,
     seed: request.seed ?? last?.seed ?? 1,
     lemmas: request.lemmas,
-    hasFolds: !request.skipsFolds && !systemNamed(system).isCostly
+    hasFolds: (request.folds ?? (system !== last?.system || last.hasFolds)) && !systemNamed(system).isCostly
   }
 }
 
@@ -96,7 +96,8 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
 
   const previous = activeRound(project)
   const last = [...rounds(project), previous].findLast((round) => round?.training && !round.isStandIn)
-  const choice = await choose(request, last, workshop)
+  const earlier = last && { id: last.training!, training: trainingOf(project, last.training!) }
+  const choice = await choose(request, earlier?.training, workshop)
   const system = systemNamed(choice.system)
   const wanted = lists.flat()
   const offered = system.readyMade?.(
@@ -108,9 +109,7 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
   const readyMade = known.size > COINCIDENCE * wanted.length ? undefined : offered
   const trainItems = wanted.filter(trainingRule(all)).toSorted((a, b) => a.row - b.row)
 
-  const earlier =
-    last && !request.full ? { id: last.training!, training: trainingOf(project, last.training!) } : undefined
-  const base = earlier && canBuildOn(earlier.training, choice, items, readyMade) ? earlier : undefined
+  const base = earlier && !request.full && canBuildOn(earlier.training, choice, items, readyMade) ? earlier : undefined
   const training: Training = base?.training ?? {
     ...choice,
     ...drawFolds(trainItems, choice.seed),

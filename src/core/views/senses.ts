@@ -38,13 +38,11 @@ export function detailsOf(lexicon: Lexicon, sense: Sense, ownSentence?: number):
 export function annotatedSenses(project: Project, entry: Entry, ownSentence?: number) {
   const [{ lexicon }, notes] = [project, senseNotes(project)]
   const headOf = (id: string) => project.sql<string>('SELECT head FROM sense_groups WHERE sense = ?').pluck().get(id)
-  const senses = lexicon
-    .candidates(entry)
-    .map((sense) => ({
-      ...detailsOf(lexicon, sense, ownSentence),
-      note: notes.get(sense.id) ?? '',
-      head: headOf(sense.id)
-    }))
+  const senses = lexicon.candidates(entry).map((sense) => ({
+    ...detailsOf(lexicon, sense, ownSentence),
+    note: notes.get(sense.id) ?? '',
+    head: headOf(sense.id)
+  }))
   return senses.map(({ head, ...sense }) => ({
     ...sense,
     group: senses.filter((other) => head && other.head === head).map(({ number }) => number)

@@ -1,5 +1,6 @@
 import { type Split, SPLITS } from '../../core/project/types.ts'
 import { counted } from '../../core/text.ts'
+import { countLines } from '../../core/wording.ts'
 import { attempt, jobs, shell, useStore } from '../app/calls.ts'
 import { notify } from '../app/notices.ts'
 import { useSummary } from '../app/project.ts'
@@ -20,9 +21,9 @@ export function Export() {
     }
     const file = await shell.chooseSave(`${name}${changes ? ' changes' : ''}${format.extension}`)
     const { items, files, notes } = await jobs.export(selection, { format: format.name, changes }, file)
-    const losses = Object.entries(notes).map(([what, count]) => `${count.toLocaleString('en')} ${what}`)
+    const losses = countLines(notes)
     notify(
-      `Wrote ${counted(items, 'item')} to ${files.join(' and ')}.${losses.length > 0 ? ` The format cannot carry everything: ${losses.join('; ')}.` : ''}`
+      `Wrote ${counted(items, 'item')} to ${files.join(' and ')}.${losses.length > 0 ? ` The format cannot carry everything. ${losses.join(' ')}` : ''}`
     )
   }
   return (

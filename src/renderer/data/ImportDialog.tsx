@@ -5,6 +5,7 @@ import { PARTS_OF_SPEECH } from '../../core/lexicon/lexicon.ts'
 import type { ImportOptions, ImportReport } from '../../core/project/import.ts'
 import { SPLITS } from '../../core/project/types.ts'
 import { counted, spaced } from '../../core/text.ts'
+import { importLines } from '../../core/wording.ts'
 import type { Given } from '../../main/services/sources.ts'
 import { attempt, jobs, queryOf, type Result } from '../app/calls.ts'
 import { notify } from '../app/notices.ts'
@@ -25,19 +26,7 @@ const ROLES: [ItemRole, string][] = [
   ['split', 'Split']
 ]
 
-function describe({ added, unresolved, reasons, notes, unreadable }: ImportReport): string {
-  const counts = (lead: string, all: Record<string, number>) =>
-    Object.entries(all).map(([what, count]) => `${lead}${count.toLocaleString('en')} ${what}.`)
-  return [
-    `Added ${counted(added, 'item')}.`,
-    unresolved > 0 && `${unresolved.toLocaleString('en')} have gold that the lexicon lacks.`,
-    ...counts('Skipped ', reasons),
-    ...counts('', notes),
-    ...unreadable
-  ]
-    .filter(Boolean)
-    .join(' ')
-}
+const describe = (report: ImportReport) => [`Added ${counted(report.added, 'item')}.`, ...importLines(report)].join(' ')
 
 function Preview({
   preview: { items, count, sentences, repeated, isWhole, problems, failure, format }

@@ -21,7 +21,7 @@ export function TrainDialog({ onClose }: { onClose(): void }) {
       options,
       seed: Number(form.get('seed')),
       full: form.has('full'),
-      skipsFolds: form.has('skipsFolds')
+      folds: !form.has('skipsFolds')
     })
   }
   return (

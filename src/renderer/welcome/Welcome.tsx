@@ -1,3 +1,4 @@
+import { countLines } from '../../core/wording.ts'
 import { attempt, Cancelled, jobs, runningJobs, shell } from '../app/calls.ts'
 import { notify } from '../app/notices.ts'
 import { go } from '../app/route.ts'
@@ -10,7 +11,7 @@ const FIRST_VERBS = ['tell', 'run', 'call', 'play', 'hold', 'serve']
 async function create(file: string, lexicon?: string): Promise<void> {
   const notes = await jobs.createProject(file, lexicon)
   await shell.openProject(file)
-  notify([`The project is ${file}.`, ...Object.entries(notes).map(([note, count]) => `${count} ${note}.`)].join(' '))
+  notify([`The project is ${file}.`, ...countLines(notes)].join(' '))
 }
 
 async function importStarter(): Promise<void> {

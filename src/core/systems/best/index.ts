@@ -53,7 +53,7 @@ export const best: System<Options> = {
   async fit(fitting, options, workshop) {
     const vectors = await vectorsFor(options, workshop)
     const bytes = await fitBlend(fitting, options, vectors, workshop)
-    const { space } = loadBlend(bytes, vectors, workshop)
+    const { space } = loadBlend(bytes, options, vectors, workshop)
     const synsets = new Map<string, Float32Array>()
     for (const entry of distinctEntries([...fitting.uses, ...fitting.validation])) {
       const own = await space!.senses(entry)
@@ -95,6 +95,6 @@ export const best: System<Options> = {
       refit: async (lessons) => withWeights(await model.refit!(lessons)),
       save: () => joined(model.save(), tuningBytes)
     })
-    return withWeights(loadBlend(bytes.subarray(4, end), vectors, workshop, tuned))
+    return withWeights(loadBlend(bytes.subarray(4, end), options, vectors, workshop, tuned))
   }
 }

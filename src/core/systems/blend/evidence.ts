@@ -27,10 +27,10 @@ export function exampleUses({ lexicon, isItem }: Workshop, synsets: string[]): T
     .map(({ text, spans, sense }) => ({ text, spans, lemma: sense.lemma, pos: sense.pos, senses: [sense.id] }))
 }
 
-/** Per synset four targets: those of its own gloss, then those of its hypernym's. A synset with none stands in for it. */
+/** Per synset four targets: those of its own gloss, then those of its hypernym's. With no hypernym that has a lemma, its own twice. */
 function allGlossTargets({ lexicon }: Workshop, synsets: string[]): Target[] {
   return synsets
-    .flatMap((id) => [id, hypernyms(lexicon, id)[0] ?? id])
+    .flatMap((id) => [id, hypernyms(lexicon, id).find((above) => lexicon.synset(above)!.lemmas.length > 0) ?? id])
     .flatMap((id) => glossTargets(lexicon, lexicon.synset(id)!))
 }
 

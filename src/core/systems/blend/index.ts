@@ -85,5 +85,5 @@ export const blend: System<BlendOptions> = {
     await prepareEvidence(workshop, vectors, candidateSynsets(workshop, uses))
   },
   fit: async (fitting, options, workshop) => fitBlend(fitting, options, await vectorsFor(options, workshop), workshop),
-  load: async (bytes, options, workshop) => loadBlend(bytes, await vectorsFor(options, workshop), workshop)
+  load: async (bytes, options, workshop) => loadBlend(bytes, options, await vectorsFor(options, workshop), workshop)
 }

@@ -63,6 +63,7 @@ export function headOf(file: Safetensors): Head {
 /** With `tuned`, uses are read by that encoder and map. Glosses and examples keep the frozen one. */
 export function loadBlend(
   bytes: Uint8Array,
+  { examples: usesExamples }: { examples: 'yes' | 'no' },
   vectors: VectorCache,
   workshop: Workshop,
   tuned?: { vectors: VectorCache; useMap: Tensor }
@@ -81,7 +82,7 @@ export function loadBlend(
   async function cover(entries: Entry[]): Promise<void> {
     const missing = candidateSynsets(workshop, entries).filter((id) => !trained.has(id) && !untrained.has(id))
     if (missing.length === 0) return
-    const examples = exampleUses(workshop, missing)
+    const examples = usesExamples === 'yes' ? exampleUses(workshop, missing) : []
     const prototypes = new Prototypes(vectors.encoder.width)
     for (const [index, vector] of (await standardised(examples)).entries()) {
       prototypes.add([workshop.lexicon.sense(examples[index]!.senses[0]!)!.synset], vector)
