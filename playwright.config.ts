@@ -7,7 +7,7 @@ export default defineConfig({
   testDir: 'test/window',
   workers: 1,
   timeout: 240_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: 20_000 },
   reporter: 'list',
-  use: { actionTimeout: 30_000 }
+  use: { actionTimeout: 20_000 }
 })

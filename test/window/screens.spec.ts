@@ -62,6 +62,7 @@ test('blind mode hides what would give the answer away, and a correction shows a
   await open('Review')
   await expect(page.locator('.badge.gold')).toBeVisible()
   await page.keyboard.press('b')
+  await expect(page.locator('.badge', { hasText: 'blind' })).toBeVisible()
   await expect(page.locator('.badge.gold, .badge.model, .meter, .evidence')).toHaveCount(0)
   for (const key of ['2', 'ArrowDown']) await page.keyboard.press(key)
   await expect(page.getByText('1 judged')).toBeVisible()
@@ -141,7 +142,7 @@ test('a task goes out, is judged without an encoder, comes back and is adjudicat
   await button(page, 'Merge task files…').click()
   await expect(panel(page, /^Agreement$/)).toContainText("Cohen's kappa, first and second")
   await button(page, 'Adjudicate 1 disputed item').click()
-  await expect(page.getByRole('complementary', { name: 'Evidence' })).toContainText(/first.*second/)
+  await expect(page.getByRole('complementary', { name: 'Evidence' })).toContainText(/second 5.*first 4/)
   for (const key of ['4', 'Enter']) await page.keyboard.press(key)
   await expectSaved(page)
   expect(exported(project)[0]).toMatchObject({

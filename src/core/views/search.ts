@@ -19,10 +19,13 @@ interface Index {
 }
 const indexes = new WeakMap<Lexicon, Map<Pos, Index>>()
 
+/** With a space before each word, so that "tell" does not find "intellect". Chinese has none, so each character starts one. */
+const atWordStarts = (text: string) => ` ${text.toLowerCase()}`.replace(/[^\p{L}\p{N}\p{M}]+|(?=\p{Script=Han})/gu, ' ')
+
 function indexOf(lexicon: Lexicon, pos: Pos): Index {
   const known = indexes.get(lexicon) ?? indexes.set(lexicon, new Map()).get(lexicon)!
   if (!known.has(pos)) {
-    const glosses = Array.from(lexicon.definitions(pos), ([synset, text]) => ({ synset, text: text.toLowerCase() }))
+    const glosses = Array.from(lexicon.definitions(pos), ([synset, text]) => ({ synset, text: atWordStarts(text) }))
     known.set(pos, { lemmas: lexicon.lemmas(pos), glosses })
   }
   return known.get(pos)!
@@ -62,7 +65,10 @@ export function search(project: Project, query: string): Hit[] {
       .slice(0, 2000)
       .map((lemma) => ({ lemma, pos }))
   )
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean)
+  const words = query
+    .trim()
+    .split(/\s+/)
+    .map((word) => atWordStarts(word).replace(/^ +/, ' '))
   const glossed = PARTS_OF_SPEECH.flatMap((pos) =>
     indexOf(lexicon, pos)
       .glosses.filter(({ text }) => words.every((word) => text.includes(word)))

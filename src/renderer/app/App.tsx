@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
+import { useEffect, useRef } from 'react'
 import { Empty } from '../components/Empty.tsx'
 import { Welcome } from '../welcome/Welcome.tsx'
 import { attempt, opening, queryOf, shell, useStore } from './calls.ts'
@@ -24,6 +25,9 @@ function Workbench() {
   const { data: summary, error } = useStore('summary')
   const { screen } = route.use()
   const [title, Screen] = SCREENS[screen]
+  const main = useRef<HTMLElement>(null)
+  // Left on the tab that was clicked, the focus would keep Enter from the screen.
+  useEffect(() => void (main.current?.contains(document.activeElement) || main.current?.focus()), [screen])
   if (!summary) {
     return (
       <main>
@@ -37,7 +41,7 @@ function Workbench() {
   return (
     <SummaryContext value={summary}>
       <Header />
-      <main aria-label={title}>
+      <main ref={main} tabIndex={-1} aria-label={title}>
         <h1 className="unseen">{title}</h1>
         <Screen />
       </main>

@@ -13,12 +13,13 @@ export function nameOf(event: KeyboardEvent): string {
 
 function belongsToControl(event: KeyboardEvent): boolean {
   const target = event.target as Element
-  if (document.querySelector('dialog[open]')) return true
+  // The key that closed a dialog is still the dialog's.
+  if (target.closest('dialog') || document.querySelector('dialog[open]')) return true
   if (target.matches('input:not([type=checkbox]), textarea, select')) return !/^Ctrl\+(\d|Enter)$/.test(nameOf(event))
   return (
     (event.key === 'Enter' || event.key === ' ') &&
     !event.ctrlKey &&
-    target.matches('button, input, summary, [role=button]')
+    target.matches(event.key === ' ' ? 'button, input, summary, [role=button]' : 'button, summary, [role=button]')
   )
 }
 

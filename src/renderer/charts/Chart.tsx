@@ -47,7 +47,7 @@ export function Mark({ label, onOpen, children }: { label: string; onOpen(): voi
     onOpen()
   }
   return (
-    <g role="button" tabIndex={0} aria-label={label} onClick={onOpen} onKeyDown={onKeyDown}>
+    <g role="button" tabIndex={0} onClick={onOpen} onKeyDown={onKeyDown}>
       <title>{label}</title>
       {children}
     </g>
