@@ -102,7 +102,7 @@ await runSteps({
     )
   },
 
-  triplet: variant('triplet', '--system', 'triplet', '--negatives', 'lemma'),
+  triplet: variant('triplet', '--system', 'triplet', '--negatives', 'lemma', '--no-folds'),
   'semcor-alone': variant('semcor-alone', '--examples', 'no', '--no-folds'),
   async best() {
     const project = await benchmarkProject('best')

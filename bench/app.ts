@@ -31,7 +31,10 @@ export async function launch(config: string, project?: string, extraEnv: Record<
     open: (screen: string) =>
       page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: screen }).click(),
     tab: (name: string) =>
-      page.getByRole('navigation', { name: 'Views of the lemma' }).getByRole('button', { name }).click(),
+      page
+        .getByRole('navigation', { name: /^Views of/ })
+        .getByRole('button', { name })
+        .click(),
     /** Waits until no view is loading. */
     settled: () =>
       page.evaluate(async () => {

@@ -135,6 +135,13 @@ await runSteps({
     const project = await fresh('agreement')
     await troponym('import', project, ALL, '--pos', 'all')
     const records = new Map((await exported(project)).map((record) => [record.id, record]))
+    // One item's verdicts name a sense of another part of speech.
+    const verdictOf = ({ lemma }: { lemma: string }, senses: string[]) =>
+      senses.length === 0
+        ? { flag: 'no-sense' }
+        : senses.every((id) => wordnet.sense(id)?.lemma === lemma)
+          ? { senses }
+          : { flag: 'wrong-lemma' }
     const judged = reviews.map(({ item_id: id, annotators }) => ({
       ...records.get(id)!,
       judgements: Object.entries(annotators).map(([annotator, { chosen_sense_keys: senses }]) => ({
@@ -142,11 +149,10 @@ await runSteps({
         annotator,
         time: '2026-01-01T00:00:00Z',
         blind: true,
-        senses,
-        flag: senses.length > 0 ? null : 'no-sense'
+        ...verdictOf(records.get(id)!, senses)
       }))
     }))
-    await troponym('import', project, written('reviews.jsonl', judged))
+    await troponym('import', project, written('reviews.jsonl', judged), '--pos', 'all')
     const concepts = parseLines<{ sense_key: string; concept_id: string }>(
       fs.readFileSync(data('lexen/coarse-senses.jsonl'), 'utf8')
     )

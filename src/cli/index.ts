@@ -3,6 +3,7 @@ import { Command, CommanderError } from '@commander-js/extra-typings'
 import { explained } from '../core/project/file.ts'
 import { annotation } from './commands/annotation.ts'
 import { corpus } from './commands/corpus.ts'
+import { experiments } from './commands/experiments.ts'
 import { lexicon } from './commands/lexicon.ts'
 import { models } from './commands/models.ts'
 import { results } from './commands/results.ts'
@@ -14,6 +15,7 @@ const GROUPS = {
   Corpus: corpus,
   Models: models,
   Results: results,
+  Experiments: experiments,
   Annotation: annotation,
   Tagging: tagging,
   Lexicon: lexicon,

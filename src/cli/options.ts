@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-
 import { type ColumnChoice, ITEM_COLUMNS } from '../core/formats/columns.ts'
 import { PARTS_OF_SPEECH, parsePos, type Pos } from '../core/lexicon/lexicon.ts'
 import { parseSplit, type Split } from '../core/project/types.ts'
+import type { OptionInfo } from '../core/systems/options.ts'
 import type { Selection } from '../core/views/outcomes.ts'
 
 export function whole(text: string): number {
@@ -97,4 +98,18 @@ export function selectionOf({
   where
 }: Selecting): Selection {
   return { split, pos: pos === 'all' ? undefined : pos, lemma, round, snapshot, without, polysemous, text, where }
+}
+
+/** Adds a system's or an experiment's options. Gives the function that picks their values out of all. */
+export function addOptions(
+  target: { addOption(option: Option): unknown },
+  options: OptionInfo[],
+  heading = 'Options:'
+) {
+  for (const { name, description, choices } of options)
+    target.addOption(
+      new Option(`--${name} <${choices?.join('|') ?? 'value'}>`, description).helpGroup(heading) as Option
+    )
+  return (given: object) =>
+    Object.fromEntries(Object.entries(given).filter(([name]) => options.some((option) => option.name === name)))
 }

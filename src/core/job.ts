@@ -19,6 +19,11 @@ export class Job {
     this.#report = report
   }
 
+  /** For a part of the work, whose stages get its name before them. */
+  within(name: string): Job {
+    return new Job((progress) => this.#report({ ...progress, stage: `${name}: ${progress.stage}` }))
+  }
+
   async progress(stage: string, done = 0, total = 0, loss?: number): Promise<void> {
     const time = performance.now()
     const isNew = stage !== this.#start.stage || done < this.#start.done

@@ -21,7 +21,7 @@ export const senseName = ({ lemma, number }: { lemma: string; number: number }):
   number > 0 ? `${spaced(lemma)} ${number}` : lemma
 
 export const roundName = ({ id, system, kind }: Pick<Round, 'id' | 'system' | 'kind'>): string =>
-  `round ${id} (${system}${kind === 'answers' ? ', published' : ''})`
+  `round ${id} (${system}${kind === 'answers' ? ', imported answers' : ''})`
 
 export function duration(seconds: number): string {
   if (seconds < 90) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`

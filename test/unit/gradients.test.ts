@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { gradients } from '../../src/core/nn/gradients.ts'
 import { minimise } from '../../src/core/nn/lbfgs.ts'
+import { lstm } from '../../src/core/nn/lstm.ts'
 import * as ops from '../../src/core/nn/ops.ts'
 import { Session } from '../../src/core/nn/session.ts'
 import { indices, normal } from '../../src/core/nn/tensor.ts'
@@ -35,6 +36,14 @@ const CASES = {
   sqrt: [[['n', 4]], (x) => ops.sqrt(positive(x))],
   exp: [[['n', 4]], ops.exp],
   relu: [[['n', 4]], ops.relu],
+  sigmoid: [[['n', 4]], ops.sigmoid],
+  tanh: [[['n', 4]], ops.tanh],
+  slice: [[['n', 4]], (x) => ops.slice(x, 1, 3)],
+  sumInto: [[[3, 4]], (x) => ops.sumInto(x, x.graph.constant(indices([1, 0, 1])), [2, 4])],
+  lstm: [
+    [['n', 3], ['n', 3], [8, 3], [8, 2], [8]],
+    (first, second, ...weights) => lstm('', [first, second, first], 2, () => weights.shift(), seeded(1))
+  ],
   gelu: [[['n', 4]], ops.gelu],
   sum: [[[2, 'n', 4]], (x) => ops.sum(x, [1])],
   softmax: [[['n', 4]], ops.softmax],

@@ -10,7 +10,7 @@ import { addSense } from '../../src/core/project/own-lexicon.ts'
 import { activateRound, deleteRound } from '../../src/core/project/rounds.ts'
 import { rowOf } from '../../src/core/project/texts.ts'
 import { withDiscourse } from '../../src/core/systems/best/discourse.ts'
-import { negativesFor } from '../../src/core/systems/triplet.ts'
+import { negativesFor } from '../../src/core/systems/triplet/negatives.ts'
 import { fitTemperature } from '../../src/core/training/calibrate.ts'
 import { drawFolds } from '../../src/core/training/folds.ts'
 import { train } from '../../src/core/training/train.ts'
@@ -262,7 +262,7 @@ describe('other systems', () => {
         { threshold: 0.7, fallback: 'skip', ...options },
         make.map(({ synset }) => synset)
       ).map((synset) => make.findIndex((sense) => sense.synset === synset) + 1)
-    for (const negatives of ['any', 'lemma', 'siblings', 'nearest'])
+    for (const negatives of ['lemma', 'siblings', 'nearest', 'confusions'])
       expect(numbers([2, 18], { negatives }).filter((number) => number === 2 || number === 18)).toEqual([])
     expect(numbers([2], { negatives: 'siblings' })).toContain(18)
     expect(numbers([1], { negatives: 'siblings' })).toEqual([])

@@ -71,6 +71,18 @@ describe('against PyTorch', () => {
   })
 })
 
+test('padding changes no vector', async () => {
+  const targets = ['we run a shop', 'a dog ran off fast and we run'].map((text) => ({ text, spans: [[0, 1]] }))
+  const { graph, pooled, feeds } = await classifier({ isPadded: true }, targets)
+  const session = await Session.load(toOnnx(graph, { pooled }), 'cpu')
+  const found = await session.run({
+    ...feeds,
+    ...Object.fromEntries([...graph.parameters].map(([{ name }, start]) => [name, start]))
+  })
+  const alone = await new Encoder(tiny, { layers: LAYERS, precision: 'float32' }, 'cpu').encode(targets)
+  expect([...found.pooled.data]).toEqual([...stack(alone).data].map((value) => expect.closeTo(value, 4)))
+})
+
 describe('a tiny transformer is tuned until it fits', () => {
   const targets = ['we run a shop', 'he ran a shop', 'a dog ran off', 'it ran off fast'].map((text) => ({
     text,

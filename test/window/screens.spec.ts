@@ -32,6 +32,8 @@ for (const colorScheme of ['light', 'dark']) {
     await button(page, /^Open a project/).click()
     for (const screen of ['Overview', 'Review', 'Concordance', 'Rounds', 'Data', 'Tag', 'Team'])
       await window.open(screen).then(() => check(screen))
+    await window.open('Rounds')
+    for (const tab of ['Leaderboard', 'Experiments']) await window.tab(tab).then(() => check(tab))
     await lookUp(window, 'make')
     for (const tab of ['Senses', 'Confusions', 'Side by side', 'Map', 'Fields', 'Graph'])
       await window.tab(tab).then(() => check(tab))
@@ -162,4 +164,31 @@ test('right-to-left text runs from the right, and its target is the right word',
   ]
   await expect(page.locator('.sentence mark')).toHaveText('فتحت')
   expect(target.x).toBeGreaterThan(sentence.x + 0.8 * sentence.width)
+})
+
+test('another system trains from the window, joins the leaderboard, and an experiment opens its sentences', async ({
+  start
+}) => {
+  const { page, open, tab } = await start(trainedProject(FLAWED))
+  await button(page, 'Train with options').click()
+  await page.getByLabel('System').selectOption('glossbert')
+  await expect(page.getByText('Folds would be too costly')).toBeVisible()
+  await page.getByLabel('System').selectOption('ims')
+  await button(page.getByRole('dialog'), 'Train').click()
+  await expect(page.getByText('Round 2 is ready')).toBeVisible({ timeout: 60_000 })
+  await open('Rounds')
+  await tab('Leaderboard')
+  await expect(panel(page, /^Leaderboard$/).getByRole('row', { name: /ims/ })).toContainText('Zhong and Ng')
+  await expect(panel(page, 'Systems that err alike')).toContainText('blend')
+
+  await tab('Experiments')
+  await button(page, 'Run…').click()
+  await page.getByLabel(/^seeds/).fill('1')
+  await page.getByLabel(/^lemmas/).fill('run')
+  await button(page.getByRole('dialog'), 'Run').click()
+  await expect(panel(page, 'Arms').getByRole('row')).toHaveCount(9, { timeout: 120_000 })
+  await button(panel(page, 'Maps of run'), /down the hill/)
+    .first()
+    .press('Enter')
+  await expect(page.locator('.kwic')).toHaveText([/down the hill/])
 })

@@ -11,6 +11,7 @@ import { compareRounds, scoredRounds } from '../../core/views/compare.ts'
 import { referenceSplit } from '../../core/views/summary.ts'
 import { between, decimal, DEVICE_NAMES, duration, leftOutRemark, roundName } from '../../core/wording.ts'
 import {
+  addOptions,
   amount,
   command,
   deviceOption,
@@ -36,20 +37,13 @@ function addTrain(program: Command): void {
     .option('--only <lemmas>', 'trains on these lemmas alone', list)
     .addOption(deviceOption)
     .addOption(seedOption)
-  for (const { name, description, choices } of systemOptions.values()) {
-    if (name !== 'minutes')
-      trainCommand.addOption(
-        new Option(`--${name} <${choices?.join('|') ?? 'value'}>`, description).helpGroup("Systems' options:")
-      )
-  }
+  systemOptions.delete('minutes')
+  const ownOptions = addOptions(trainCommand, [...systemOptions.values()], "Systems' options:")
   trainCommand.action(async (file, given) => {
     using project = new Project(file)
-    const options = Object.fromEntries(
-      Object.entries(given).filter(([name]) => systemOptions.has(name) && name !== 'minutes')
-    )
     const round = await train(
       project,
-      { ...given, options, lemmas: given.only, device: given.device ?? preferences().device },
+      { ...given, options: ownOptions(given), lemmas: given.only, device: given.device ?? preferences().device },
       terminalJob()
     )
     const { id, device, seconds, kind, system, counts, previous } = round

@@ -1,17 +1,8 @@
 // Finds sentences and their targets in raw English.
-import { createRequire } from 'node:module'
-import type { ItemSentence, ItemToken, WinkMethods } from 'wink-nlp'
+import { taggedSentences, taggedTokens, type Token } from '../lexicon/english-tagger.ts'
 import { lemmasOf, type Lexicon, normalLemma, parsePos, type Pos } from '../lexicon/lexicon.ts'
 import type { Target } from '../project/types.ts'
-import { joinedSpans, lengthOf, type Span } from '../text.ts'
-
-interface Token {
-  /** In lower case. */
-  form: string
-  /** A Universal tag. */
-  tag: string
-  span: Span
-}
+import { joinedSpans } from '../text.ts'
 
 const words = (list: string) => new Set(list.split(' '))
 /** These can also be prepositions, so they count only where no noun phrase follows. */
@@ -24,33 +15,6 @@ const MODALS = words("can could may might must shall should will would ca wo 'll
 const SUBJECTS = words('i you he she it we they this that anyone anybody')
 const LONGEST_OBJECT = 4
 const LONGEST_PHRASE = 4
-
-let tagger: WinkMethods | undefined
-
-function tagged(paragraph: string): { text: string; tokens: Token[] }[] {
-  const load = createRequire(import.meta.url)
-  const { its } = (tagger ??= load('wink-nlp')(load('wink-eng-lite-web-model'), ['sbd', 'pos']) as WinkMethods)
-  const sentences: { text: string; tokens: Token[] }[] = []
-  let cursor = 0
-  tagger
-    .readDoc(paragraph)
-    .sentences()
-    .each((sentence: ItemSentence) => {
-      const tokens: Token[] = []
-      let [start, point] = [-1, 0]
-      sentence.tokens().each((token: ItemToken) => {
-        const form = token.out()
-        const index = paragraph.indexOf(form, cursor)
-        if (index < 0 || !form.trim()) return
-        if (start < 0) start = cursor = index
-        point += lengthOf(paragraph.slice(cursor, index))
-        tokens.push({ form: form.toLowerCase(), tag: token.out(its.pos), span: [point, (point += lengthOf(form))] })
-        cursor = index + form.length
-      })
-      if (start >= 0) sentences.push({ text: paragraph.slice(start, cursor), tokens })
-    })
-  return sentences
-}
 
 /** The tagger calls every have, do and be an auxiliary. The first two are main verbs unless another verb follows. */
 function isMainVerb(tokens: Token[], at: number, lexicon: Lexicon): boolean {
@@ -112,10 +76,7 @@ function targetAt(
 
 /** What follows a verb: the head of its object, and its particle or preposition. It reads tags only, so it is a rough guide. */
 export function complementsOf(text: string, verbEnd: number): { object?: string; particle?: string } {
-  const following = tagged(text).flatMap((sentence) => {
-    const start = lengthOf(text.slice(0, text.indexOf(sentence.text)))
-    return sentence.tokens.filter(({ span }) => start + span[0] >= verbEnd)
-  })
+  const following = taggedTokens(text).filter(({ span }) => span[0] >= verbEnd)
   const end = following.findIndex(
     ({ tag, form }, at) =>
       !(NOUN_PHRASE.has(tag) || /^['’]s$/.test(form)) || (at > 0 && (tag === 'DET' || tag === 'PRON'))
@@ -134,7 +95,7 @@ export function englishSentences(
   lexicon: Lexicon,
   wanted: readonly Pos[]
 ): { text: string; targets: Target[] }[] {
-  return tagged(paragraph).map(({ text, tokens }) => {
+  return taggedSentences(paragraph).map(({ text, tokens }) => {
     const used = new Set<number>()
     const targets = tokens.flatMap(({ tag }, at): Target[] => {
       const pos = isMainVerb(tokens, at, lexicon)

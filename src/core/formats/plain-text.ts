@@ -1,4 +1,4 @@
-import { lemmasOf, type Lexicon, type Pos } from '../lexicon/lexicon.ts'
+import { isEnglish, lemmasOf, type Lexicon, type Pos } from '../lexicon/lexicon.ts'
 import { LIMITS } from '../limits.ts'
 import type { Target } from '../project/types.ts'
 import { lengthOf, sliceOf, type Span } from '../text.ts'
@@ -54,7 +54,7 @@ export function analyse(
   wanted: readonly Pos[]
 ): { text: string; targets: Target[] }[] {
   if (!paragraph.trim()) return []
-  return (/^en\b/.test(lexicon.language) ? englishSentences : sentencesByLexicon)(paragraph, lexicon, wanted)
+  return (isEnglish(lexicon) ? englishSentences : sentencesByLexicon)(paragraph, lexicon, wanted)
 }
 
 /** Joins the lines of a sentence that was wrapped. */

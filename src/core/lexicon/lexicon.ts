@@ -79,3 +79,5 @@ export function lemmasOf(lexicon: Lexicon, form: string, pos: Pos): string[] {
   const guesses = lexicon.baseForms(words[head]!, pos).map((base) => words.with(head, base).join('_'))
   return [...new Set(guesses)].filter((lemma) => lexicon.candidates({ lemma, pos }).length > 0)
 }
+
+export const isEnglish = ({ language }: Lexicon): boolean => /^en\b/.test(language)

@@ -23,22 +23,23 @@ export class Dropout {
   /** x [rows, width], where the number of rows is a named length. */
   apply(x: Value): Value {
     if (this.#rate === 0) return x
-    const draw = x.graph.input(`dropout${this.#draws.length}`, [x.shape[0]!], 'int32')
+    const draw = x.graph.input(`dropout${x.graph.inputs.length}`, [x.shape[0]!], 'int32')
     this.#draws.push(draw)
     return multiply(x, gather(this.#stock(x.graph, x.shape[1] as number), draw))
   }
 
-  /** The inputs for one step, given its named lengths. */
-  feeds(lengths: Record<string, number>, random: Random): Record<string, Tensor<Data>> {
-    const draw = (length: number) => indices(Array.from({ length }, () => Math.floor(random() * MASKS)))
+  /** The inputs for one step, given its named lengths. With no `random`, nothing is dropped. */
+  feeds(lengths: Record<string, number>, random?: Random): Record<string, Tensor<Data>> {
+    const draw = (length: number) =>
+      indices(Array.from({ length }, () => (random ? Math.floor(random() * MASKS) : MASKS)))
     return Object.fromEntries(this.#draws.map(({ name, shape }) => [name, draw(lengths[shape[0]!]!)]))
   }
 
   #stock(graph: Graph, width: number): Value {
     if (!this.#stocks.has(width)) {
       const keep = () => (this.#random() < this.#rate ? 0 : 1 / (1 - this.#rate))
-      const data = Float32Array.from({ length: MASKS * width }, keep)
-      this.#stocks.set(width, graph.constant({ data, shape: [MASKS, width] }))
+      const data = Float32Array.from({ length: (MASKS + 1) * width }, (_, at) => (at < MASKS * width ? keep() : 1))
+      this.#stocks.set(width, graph.constant({ data, shape: [MASKS + 1, width] }))
     }
     return this.#stocks.get(width)!
   }

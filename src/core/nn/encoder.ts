@@ -68,9 +68,9 @@ export class Encoder {
     return this.transformer.architecture.width
   }
 
-  /** Yields each batch's vectors with their places in `targets`. */
-  async *batches(targets: readonly Target[]): AsyncGenerator<{ index: number; vector: Float32Array }[]> {
-    const byLength = Map.groupBy(toSequences(this.transformer, targets), (sequence) => sequence.ids.length)
+  /** Yields each batch's vectors with their targets' indexes. */
+  async *batches(sequences: readonly Sequence[]): AsyncGenerator<{ index: number; vector: Float32Array }[]> {
+    const byLength = Map.groupBy(sequences, (sequence) => sequence.ids.length)
     for (const [length, waiting] of byLength) {
       while (waiting.length > 0) {
         const parts = Math.ceil((waiting.length * length) / this.#batchTokens)
@@ -88,7 +88,8 @@ export class Encoder {
 
   async encode(targets: readonly Target[]): Promise<Float32Array[]> {
     const vectors = Array.from<Float32Array>({ length: targets.length })
-    for await (const batch of this.batches(targets)) for (const { index, vector } of batch) vectors[index] = vector
+    for await (const batch of this.batches(toSequences(this.transformer, targets)))
+      for (const { index, vector } of batch) vectors[index] = vector
     return vectors
   }
 

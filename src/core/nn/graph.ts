@@ -33,9 +33,10 @@ export class Graph {
   /** The inputs that a trainer updates, with their starting values. */
   readonly parameters = new Map<Value, Tensor>()
 
+  /** Asked for again, it is the same one. */
   input(name: string, shape: Shape, type: ElementType = 'float32'): Value {
-    const value = { graph: this, name, type, shape }
-    this.inputs.push(value)
+    const value = this.inputs.find((known) => known.name === name) ?? { graph: this, name, type, shape }
+    if (!this.inputs.includes(value)) this.inputs.push(value)
     return value
   }
 

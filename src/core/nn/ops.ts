@@ -66,6 +66,16 @@ export function relu(x: Value): Value {
   return withRules(y, [x, (dy) => multiply(dy, unary('Sign', y))])
 }
 
+export function sigmoid(x: Value): Value {
+  const y = unary('Sigmoid', x)
+  return withRules(y, [x, (dy) => multiply(dy, subtract(y, multiply(y, y)))])
+}
+
+export function tanh(x: Value): Value {
+  const y = unary('Tanh', x)
+  return withRules(y, [x, (dy) => subtract(dy, multiply(dy, multiply(y, y)))])
+}
+
 export function gelu(x: Value): Value {
   return withRules(unary('Gelu', x), [
     x,
@@ -151,13 +161,31 @@ export function linear(x: Value, weight: Value, bias: Value): Value {
 
 /** table [entries, width], rows [n] → [n, width] */
 export function gather(table: Value, rows: Value): Value {
-  const { graph } = table
-  const scatter = (dy: Value) => {
-    const empty = graph.node('Expand', [graph.constant(scalar(0)), shapeOf(table)], table.shape)
-    const places = reshape(cast(rows, 'int64'), [...rows.shape, 1])
-    return graph.node('ScatterND', [empty, places, dy], table.shape, { reduction: 'add' })
-  }
-  return withRules(graph.node('Gather', [table, rows], [...rows.shape, ...table.shape.slice(1)]), [table, scatter])
+  const y = table.graph.node('Gather', [table, rows], [...rows.shape, ...table.shape.slice(1)])
+  return withRules(y, [table, (dy) => sumInto(dy, rows, table.shape, shapeOf(table))])
+}
+
+/** x [n, width], rows [n] → `shape` [entries, width], where each entry is the sum of what `rows` sends to it. */
+export function sumInto(x: Value, rows: Value, shape: Shape, lengths = x.graph.shapeValue(shape)): Value {
+  const { graph } = x
+  const empty = graph.node('Expand', [graph.constant(scalar(0)), lengths], shape)
+  const places = reshape(cast(rows, 'int64'), [...rows.shape, 1])
+  return withRules(graph.node('ScatterND', [empty, places, x], shape, { reduction: 'add' }), [
+    x,
+    (dy) => gather(dy, rows)
+  ])
+}
+
+/** From `start` up to `end` of the last axis. */
+export function slice(x: Value, start: number, end: number): Value {
+  const { graph } = x
+  const [axis, after] = [graph.integers([lastAxis(x)]), (x.shape.at(-1) as number) - end]
+  const y = graph.node(
+    'Slice',
+    [x, graph.integers([start]), graph.integers([end]), axis],
+    x.shape.with(-1, end - start)
+  )
+  return withRules(y, [x, (dy) => graph.node('Pad', [dy, graph.integers([start, after]), undefined, axis], x.shape)])
 }
 
 /** Over the last axis. */

@@ -89,7 +89,7 @@ export class Safetensors {
 }
 
 export function toSafetensors(
-  tensors: Iterable<[string, Tensor<Data>]>,
+  tensors: Iterable<readonly [string, Tensor<Data>]>,
   metadata: Record<string, string> = {}
 ): Buffer {
   const header: Record<string, unknown> = { __metadata__: metadata }

@@ -1,12 +1,9 @@
 // Runs a long training: within a time, with checkpoints to resume from, and keeping the best weights.
 import fs from 'node:fs'
-import { range } from 'd3'
 import { writeWhole } from '../cache.ts'
 import type { Job } from '../job.ts'
-import { seeded, shuffled } from '../random.ts'
 import { isOutOfMemory } from './encoder.ts'
 import { Safetensors, toSafetensors } from './safetensors.ts'
-import type { Sequence } from './sequences.ts'
 import type { Tensor } from './tensor.ts'
 import { oneCycle, type Trainer, type TrainerState } from './trainer.ts'
 
@@ -14,19 +11,17 @@ import { oneCycle, type Trainer, type TrainerState } from './trainer.ts'
 const CHECKS = 5
 const BEST = 'best:'
 
-export interface Course {
-  sequences: Sequence[]
-  epochs: number
-  /** The schedule ends with the epochs or with the time, whichever comes first. */
+export interface Course<Lesson> {
+  /** Of all epochs. */
+  batches: Lesson[][]
+  /** The schedule ends with the batches or with the time, whichever comes first. */
   minutes: number | undefined
-  batchTokens: number
   peakRate: number
-  seed: number
   /** Its name must change with all that makes this training what it is. */
   checkpoint: string
   open(resumed?: TrainerState): Promise<Trainer>
-  step(trainer: Trainer, batch: Sequence[], rate: number, number: number): Promise<number>
-  /** Higher is better. Without it, the last weights are kept. */
+  step(trainer: Trainer, batch: Lesson[], rate: number, number: number): Promise<number>
+  /** A loss on held-out data. Without it, the last weights are kept. */
   judge?(weights: Map<string, Tensor>): Promise<number>
 }
 
@@ -35,20 +30,7 @@ interface Position {
   seconds: number
   checks: number
   /** Before the first step, and then at each check. */
-  scores: number[]
-}
-
-/** Sequences of one length go together, so that nothing is padded. */
-function batchesOf({ sequences, epochs, batchTokens, seed }: Course): Sequence[][] {
-  const random = seeded('batches', seed)
-  return range(epochs).flatMap(() => {
-    const byLength = Map.groupBy(shuffled(sequences, random), ({ ids }) => ids.length)
-    const batches = [...byLength].flatMap(([length, same]) => {
-      const size = Math.ceil(same.length / Math.ceil((same.length * length) / batchTokens))
-      return range(0, same.length, size).map((start) => same.slice(start, start + size))
-    })
-    return shuffled(batches, random)
-  })
+  losses: number[]
 }
 
 function readCheckpoint(file: string) {
@@ -62,11 +44,11 @@ function readCheckpoint(file: string) {
   }
 }
 
-export async function runCourse(
-  course: Course,
+export async function runCourse<Lesson>(
+  course: Course<Lesson>,
   job: Job
-): Promise<{ weights: Map<string, Tensor>; scores: number[]; steps: number; resumedAt: number }> {
-  const [batches, resumed] = [batchesOf(course), readCheckpoint(course.checkpoint)]
+): Promise<{ weights: Map<string, Tensor>; losses: number[]; steps: number; resumedAt: number }> {
+  const [{ batches }, resumed] = [course, readCheckpoint(course.checkpoint)]
   const trainer = await course.open(resumed?.state)
   try {
     let best = resumed?.best ?? (await trainer.weights())
@@ -74,7 +56,7 @@ export async function runCourse(
       batch: 0,
       seconds: 0,
       checks: 0,
-      scores: course.judge ? [await course.judge(best)] : []
+      losses: course.judge ? [await course.judge(best)] : []
     }
     const [start, stage] = [
       performance.now() / 1000 - at.seconds,
@@ -82,18 +64,19 @@ export async function runCourse(
     ]
     const fraction = () =>
       Math.min(1, Math.max(at.batch / batches.length, at.seconds / (60 * (course.minutes ?? Infinity))))
-    let mostTokens = Infinity
+    /** Into how many parts a batch is cut. It doubles when the memory runs out. */
+    let parts = 1
 
-    async function step(batch: Sequence[]): Promise<number> {
-      const tokens = batch.length * batch[0]!.ids.length
+    async function step(batch: Lesson[], cut = 1): Promise<number> {
       try {
-        if (tokens <= mostTokens || batch.length === 1)
+        if (cut >= parts || batch.length === 1)
           return await course.step(trainer, batch, oneCycle(course.peakRate, fraction(), 0.1), at.batch)
       } catch (error) {
         if (batch.length === 1 || !isOutOfMemory(error)) throw error
-        mostTokens = tokens / 2
+        parts = 2 * cut
       }
-      return ((await step(batch.slice(0, batch.length >> 1))) + (await step(batch.slice(batch.length >> 1)))) / 2
+      const half = batch.length >> 1
+      return ((await step(batch.slice(0, half), 2 * cut)) + (await step(batch.slice(half), 2 * cut))) / 2
     }
 
     while (at.batch < batches.length && at.checks < CHECKS) {
@@ -103,8 +86,8 @@ export async function runCourse(
       if (Math.floor(fraction() * CHECKS) > at.checks) {
         at.checks = Math.floor(fraction() * CHECKS)
         const weights = await trainer.weights()
-        if (course.judge) at.scores.push(await course.judge(weights))
-        if (at.scores.every((score) => score <= at.scores.at(-1)!)) best = weights
+        if (course.judge) at.losses.push(await course.judge(weights))
+        if (at.losses.every((loss) => loss >= at.losses.at(-1)!)) best = weights
         const { steps, tensors } = await trainer.state()
         const all = [...tensors, ...[...best].map(([name, tensor]): [string, Tensor] => [BEST + name, tensor])]
         writeWhole(course.checkpoint, toSafetensors(all, { position: JSON.stringify(at), steps: String(steps) }))
@@ -112,7 +95,7 @@ export async function runCourse(
       await job.progress(stage, Math.round(1000 * fraction()), 1000, loss)
     }
     fs.rmSync(course.checkpoint, { force: true })
-    return { weights: best, scores: at.scores, steps: at.batch, resumedAt: resumed?.state.steps ?? 0 }
+    return { weights: best, losses: at.losses, steps: at.batch, resumedAt: resumed?.state.steps ?? 0 }
   } finally {
     await trainer.close()
   }

@@ -18,7 +18,7 @@ export interface Sequence {
 
 const byEnd = bisector((token: Token) => token.end)
 
-function tokensUnder(tokens: Token[], spans: Target['spans']): number[] {
+export function tokensUnder(tokens: Token[], spans: Target['spans']): number[] {
   const found = new Set<number>()
   for (const [start, end] of spans) {
     for (let at = byEnd.right(tokens, start); at < tokens.length && tokens[at]!.start < end; at++) found.add(at)
@@ -28,9 +28,9 @@ function tokensUnder(tokens: Token[], spans: Target['spans']): number[] {
 }
 
 /** One sequence per text. A text that is too long gives windows around its targets, shared by targets that lie close. */
-export function toSequences(transformer: Transformer, targets: readonly Target[]): Sequence[] {
+export function toSequences(transformer: Transformer, targets: readonly Target[], longest = Infinity): Sequence[] {
   const { tokenizer } = transformer
-  const room = transformer.architecture.maxTokens - tokenizer.frame.length
+  const room = Math.min(longest, transformer.architecture.maxTokens) - tokenizer.frame.length
   const stride = Math.ceil(room / 4)
   return [...Map.groupBy(range(targets.length), (index) => targets[index]!.text)].flatMap(([text, members]) => {
     const tokens = tokenizer.tokenize(text)
@@ -49,14 +49,14 @@ export function toSequences(transformer: Transformer, targets: readonly Target[]
   })
 }
 
-/** The inputs that `batchOf` feeds. */
-export function batchInputs(graph: Graph, width: number) {
+/** The inputs that `batchOf` feeds. `tower` goes before their names and those of their lengths. */
+export function batchInputs(graph: Graph, width: number, tower = '') {
   // Only its shape is read.
-  graph.input('layout', ['sequences', 'length'], 'uint8')
+  graph.input(`${tower}layout`, [`${tower}sequences`, `${tower}length`], 'uint8')
   return {
-    words: graph.input('words', ['tokens', width]),
-    positions: graph.input('positions', ['tokens'], 'int32'),
-    rows: graph.input('rows', ['rows'], 'int32')
+    words: graph.input(`${tower}words`, [`${tower}tokens`, width]),
+    positions: graph.input(`${tower}positions`, [`${tower}tokens`], 'int32'),
+    rows: graph.input(`${tower}rows`, [`${tower}rows`], 'int32')
   }
 }
 
@@ -75,4 +75,12 @@ export function batchOf(transformer: Transformer, sequences: readonly Sequence[]
     rows: indices([...places.keys()])
   }
   return { feeds, targets }
+}
+
+/** Sequences of one length go together, so that nothing is padded. */
+export function batchesByLength(sequences: readonly Sequence[], tokens: number): Sequence[][] {
+  return [...Map.groupBy(sequences, ({ ids }) => ids.length)].flatMap(([length, same]) => {
+    const size = Math.ceil(same.length / Math.ceil((same.length * length) / tokens))
+    return range(0, same.length, size).map((start) => same.slice(start, start + size))
+  })
 }

@@ -12,8 +12,6 @@ export interface TrainerOptions {
   weightDecay?: number
   /** The longest that the whole gradient may be. */
   clip?: number
-  /** A parameter's learning rate as a multiple of the step's. */
-  rateFactor?: (name: string) => number
   large?: boolean
 }
 
@@ -68,11 +66,10 @@ export class Trainer {
       // The moments are kept as decaying sums. `correction` holds the factors that make them means, which saves two passes.
       const nextFirst = add(multiply(first!, BETA1), gradient)
       const nextSecond = add(multiply(second!, BETA2), multiply(gradient, gradient))
-      const ownRate = multiply(rate, options.rateFactor?.(weight.name) ?? 1)
       const direction = divide(nextFirst, add(sqrt(nextSecond), EPSILON / Math.sqrt(1 - BETA2)))
       const decay = weight.shape.length > 1 ? options.weightDecay : 0
-      const kept = decay ? multiply(weight, subtract(one, multiply(ownRate, decay))) : weight
-      outputs[`next:${weight.name}`] = subtract(kept, multiply(direction, multiply(ownRate, correction)))
+      const kept = decay ? multiply(weight, subtract(one, multiply(rate, decay))) : weight
+      outputs[`next:${weight.name}`] = subtract(kept, multiply(direction, multiply(rate, correction)))
       outputs[`next:${first!.name}`] = nextFirst
       outputs[`next:${second!.name}`] = nextSecond
       tensors.set(weight.name, start)

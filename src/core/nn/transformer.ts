@@ -14,15 +14,15 @@ import { Tokenizer } from './tokenizer.ts'
 export class Transformer implements Weights {
   readonly files: ModelFiles
   readonly architecture: Architecture
+  /** The weights that a fine-tuning replaced. */
+  readonly changes: Map<string, Tensor>
   readonly #file: Safetensors
   readonly #names: Map<string, string>
-  readonly #changed: Map<string, Tensor>
   #tokenizer?: Tokenizer
 
-  /** `changed` holds the weights that a fine-tuning replaced. */
-  constructor(files: ModelFiles, changed = new Map<string, Tensor>()) {
+  constructor(files: ModelFiles, changes = new Map<string, Tensor>()) {
     this.files = files
-    this.#changed = changed
+    this.changes = changes
     const config = this.#json('config.json')
     const family = FAMILIES.get(config.model_type)
     if (!family) {
@@ -47,7 +47,7 @@ export class Transformer implements Weights {
   }
 
   tensor(name: string, start?: number, end?: number): Tensor {
-    const changed = this.#changed.get(name)
+    const changed = this.changes.get(name)
     if (!changed) return this.#file.tensor(this.#names.get(name) ?? name, start, end)
     if (start === undefined || end === undefined) return changed
     const width = changed.shape[1]!

@@ -2,10 +2,10 @@
 import type { Random } from '../random.ts'
 import { Dropout } from './dropout.ts'
 import type { Parts } from './families/family.ts'
-import { Graph, type Value } from './graph.ts'
-import { attend, inferenceParts } from './inference.ts'
+import { Graph } from './graph.ts'
+import { attention, inferenceParts } from './inference.ts'
 import { calibrate, int8Parts } from './int8.ts'
-import { add, gather, layerNorm, linear, matmul, multiply } from './ops.ts'
+import { add, gather, layerNorm, linear, matmul, multiply, RULED_OUT } from './ops.ts'
 import { batchInputs, batchOf, type Sequence } from './sequences.ts'
 import { type Feeds, Session } from './session.ts'
 import { indices, normal, row, type Tensor, vector, zeros } from './tensor.ts'
@@ -21,15 +21,26 @@ export interface TuningSettings {
   dropout: number
   /** Runs the frozen layers in 8 bits, which only the CPU can. */
   isFrozenInt8: boolean
+  /** Whether a batch may hold sequences of several lengths. */
+  isPadded?: boolean
+  /** For two transformers in one graph: that graph, and what goes before the names of this one's inputs and weights. */
+  tower?: { graph: Graph; name: string }
 }
 
 const LORA_SCALE = 2
 /** Of the word table only the rows in the training text can change, so only they are a parameter. */
 const [WORD_ROWS, WORD_IDS] = ['word rows', 'word ids']
 
-function trainingParts(graph: Graph, transformer: Transformer, rank: number, dropout: Dropout, random: Random): Parts {
+function trainingParts(
+  graph: Graph,
+  transformer: Transformer,
+  { rank, tower }: TuningSettings,
+  dropout: Dropout,
+  random: Random
+): Omit<Parts, 'attend'> {
+  const parameter = (name: string, start: Tensor) => graph.parameter((tower?.name ?? '') + name, start)
   const table = (name: string) =>
-    rank > 0 ? graph.constant(transformer.tensor(name)) : graph.parameter(name, transformer.tensor(name))
+    rank > 0 ? graph.constant(transformer.tensor(name)) : parameter(name, transformer.tensor(name))
   return {
     table,
     linears: (names, x) =>
@@ -37,44 +48,50 @@ function trainingParts(graph: Graph, transformer: Transformer, rank: number, dro
         const y = linear(x, table(`${name}.weight`), table(`${name}.bias`))
         if (rank === 0) return y
         const [inputs, outputs] = [x.shape[1] as number, y.shape[1] as number]
-        const down = matmul(x, graph.parameter(`${name}.down`, normal([rank, inputs], inputs ** -0.5, random)), {
+        const down = matmul(x, parameter(`${name}.down`, normal([rank, inputs], inputs ** -0.5, random)), {
           flipB: true
         })
         return add(
           y,
-          matmul(multiply(down, LORA_SCALE), graph.parameter(`${name}.up`, zeros(outputs, rank)), { flipB: true })
+          matmul(multiply(down, LORA_SCALE), parameter(`${name}.up`, zeros(outputs, rank)), { flipB: true })
         )
       }),
     norm: (name, x, residual, epsilon) =>
       layerNorm(add(x, residual), table(`${name}.weight`), table(`${name}.bias`), epsilon),
-    attend,
     drop: (x) => dropout.apply(x)
   }
 }
 
-/** `pooled` [uses, width] is what `Encoder` gives. The caller puts a head and a loss on it. */
+/** `pooled` [uses, width] is what `Encoder` gives. The caller puts a head and a loss on it. Only the words of `sequences` can change. */
 export async function tunable(
   transformer: Transformer,
   settings: TuningSettings,
   sequences: readonly Sequence[],
   random: Random
 ) {
-  const { layers, from, rank, isFrozenInt8 } = settings
+  const { layers, from, rank, isFrozenInt8, isPadded } = settings
+  const { graph, name: tower } = settings.tower ?? { graph: new Graph(), name: '' }
   const { width } = transformer.architecture
-  const [graph, dropout] = [new Graph(), new Dropout(settings.dropout, random)]
+  const named = <T>(values: Record<string, T>) =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [tower + name, value]))
+  const dropout = new Dropout(settings.dropout, random)
+  const inputs = batchInputs(graph, width, tower)
+  const attend = attention(
+    tower,
+    isPadded ? graph.input(`${tower}padding`, [`${tower}sequences`, 1, 1, `${tower}length`]) : undefined
+  )
   const frozen =
     isFrozenInt8 && from > 1
-      ? int8Parts(graph, transformer, await calibrate(transformer, from - 1))
-      : inferenceParts(graph, transformer, { isFused: false })
-  const trained = trainingParts(graph, transformer, rank, dropout, random)
-  const inputs = batchInputs(graph, width)
+      ? { ...int8Parts(graph, transformer, await calibrate(transformer, from - 1)), ...(isPadded && { attend }) }
+      : { ...inferenceParts(graph, transformer), attend }
+  const trained = { ...trainingParts(graph, transformer, settings, dropout, random), attend }
   const wordIds = from === 0 && rank === 0 ? [...new Set(sequences.flatMap(({ ids }) => ids))] : []
   const wordPlaces = new Map(wordIds.map((id, place) => [id, place]))
   const words =
     wordIds.length > 0
       ? gather(
-          graph.parameter(WORD_ROWS, transformer.wordVectors(wordIds)),
-          graph.input('wordPlaces', ['tokens'], 'int32')
+          graph.parameter(tower + WORD_ROWS, transformer.wordVectors(wordIds)),
+          graph.input(`${tower}wordPlaces`, [`${tower}tokens`], 'int32')
         )
       : inputs.words
   const states = transformer.states(
@@ -84,7 +101,7 @@ export async function tunable(
     inputs.rows,
     layers
   )
-  const pooling = graph.input('pooling', ['uses', 'rows'])
+  const pooling = graph.input(`${tower}pooling`, [`${tower}uses`, `${tower}rows`])
   const [gain, bias] = [1 / layers.length, 0].map((value) =>
     graph.constant(vector(new Float32Array(width).fill(value)))
   )
@@ -92,21 +109,30 @@ export async function tunable(
     .map((state) => layerNorm(matmul(pooling, state), gain!, bias!, 1e-5))
     .reduce((a, b) => add(a, b))
 
-  /** `order` gives the target in each row of `pooled`. */
-  function feedsOf(batch: readonly Sequence[], draw: Random): { feeds: Feeds; order: number[] } {
-    const { feeds, targets } = batchOf(transformer, batch)
+  /** `order` gives the target in each row of `pooled`. With no `draw`, there is no dropout. */
+  function feedsOf(batch: readonly Sequence[], draw?: Random): { feeds: Feeds; order: number[] } {
+    const length = Math.max(...batch.map(({ ids }) => ids.length))
+    const padding = zeros(batch.length, 1, 1, length)
+    const padded = batch.map(({ ids, targets }, at) => {
+      padding.data.fill(RULED_OUT, at * length + ids.length, (at + 1) * length)
+      return { ids: Array.from({ length }, (_, place) => ids[place] ?? ids[0]!), targets }
+    })
+    const { feeds, targets } = batchOf(transformer, padded)
     const means = zeros(targets.length, feeds.rows.data.length)
     targets.forEach(({ rows }, use) => rows.forEach((place) => (row(means, use)[place] = 1 / rows.length)))
-    const masks = dropout.feeds({ tokens: feeds.positions.data.length, rows: feeds.rows.data.length }, draw)
+    const masks = dropout.feeds(named({ tokens: feeds.positions.data.length, rows: feeds.rows.data.length }), draw)
     const places = wordIds.length > 0 && {
-      wordPlaces: indices(batch.flatMap(({ ids }) => ids.map((id) => wordPlaces.get(id)!)))
+      wordPlaces: indices(padded.flatMap(({ ids }) => ids.map((id) => wordPlaces.get(id)!)))
     }
-    return { feeds: { ...feeds, ...masks, ...places, pooling: means }, order: targets.map(({ index }) => index) }
+    return {
+      feeds: { ...masks, ...named({ ...feeds, ...places, ...(isPadded && { padding }), pooling: means }) },
+      order: targets.map(({ index }) => index)
+    }
   }
 
   /** A trainer's weights with what else `withTuning` needs. */
   const tuningOf = (weights: Map<string, Tensor>) =>
-    new Map(wordIds.length > 0 ? [...weights, [WORD_IDS, vector(wordIds)]] : weights)
+    new Map(wordIds.length > 0 ? [...weights, [tower + WORD_IDS, vector(wordIds)]] : weights)
   return { graph, pooled, feedsOf, tuningOf }
 }
 
@@ -124,7 +150,12 @@ export async function withTuning(
   for (const [name, up] of tuning) {
     if (!name.endsWith('.up')) continue
     const [weight, down] = ['.weight', '.down'].map((ending) => name.replace(/\.up$/, ending)) as [string, string]
-    changed.set(weight, (await merge.run({ up, down: tuning.get(down)!, weight: transformer.tensor(weight) })).merged)
+    changed.set(
+      weight,
+      (await merge.run({ up, down: tuning.get(down)!, weight: tuning.get(weight) ?? transformer.tensor(weight) }))
+        .merged
+    )
+    for (const addition of [name, down]) changed.delete(addition)
   }
   await merge.close()
   if (tuning.has(WORD_IDS)) {

@@ -3,7 +3,7 @@ import Database from 'better-sqlite3'
 import { cachePath } from '../cache.ts'
 import type { Job } from '../job.ts'
 import type { Encoder } from './encoder.ts'
-import type { Target } from './sequences.ts'
+import { type Target, toSequences } from './sequences.ts'
 import { bytesOf, fromHalves } from './tensor.ts'
 
 /** An encoder's vectors, kept between runs and projects in half precision. Each batch is stored as it is made. */
@@ -11,10 +11,10 @@ export class VectorCache {
   readonly encoder: Encoder
   readonly #file: string
   readonly #database: Database.Database
-  readonly #keepsAll: boolean
+  readonly #keepsAll: () => boolean
 
   /** Without `keepsAll` only `prepare` stores, so that tagging a large corpus does not fill the disk. */
-  constructor(encoder: Encoder, keepsAll = true) {
+  constructor(encoder: Encoder, keepsAll = () => true) {
     this.encoder = encoder
     this.#keepsAll = keepsAll
     this.#file = cachePath('vectors', `${encoder.key}.sqlite`)
@@ -36,7 +36,7 @@ export class VectorCache {
     if (missing.length === 0) return
     let done = 0
     await job.progress(stage, done, missing.length)
-    for await (const batch of this.encoder.batches(missing)) {
+    for await (const batch of this.encoder.batches(toSequences(this.encoder.transformer, missing))) {
       const store = this.#database.transaction(() => {
         for (const { index, vector } of batch) insert.run(keyOf(missing[index]!), bytesOf(new Float16Array(vector)))
       })
@@ -53,7 +53,7 @@ export class VectorCache {
     }
     const found = targets.map(read)
     const missing = targets.filter((_, index) => !found[index])
-    if (!this.#keepsAll) {
+    if (!this.#keepsAll()) {
       const made = (await this.encoder.encode(missing)).values()
       return found.map((vector) => vector ?? new Float32Array(new Float16Array(made.next().value!)))
     }

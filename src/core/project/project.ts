@@ -1,6 +1,7 @@
 import path from 'node:path'
 import type Database from 'better-sqlite3'
 import type { Lexicon } from '../lexicon/lexicon.ts'
+import type { Findings } from '../findings.ts'
 import { createFile, openFile } from './file.ts'
 import { Items } from './items.ts'
 import { type LexiconContents, projectLexicon, storeLexicon } from './own-lexicon.ts'
@@ -21,6 +22,8 @@ export interface Settings {
   task: { annotator: string; from: string } | null
   /** Per colleague, the rows that they were given. */
   assigned: Record<string, number[]>
+  /** By experiment, from its last run. */
+  findings: Record<string, Findings & { time: string }>
 }
 
 const DEFAULTS: Settings = {
@@ -31,7 +34,8 @@ const DEFAULTS: Settings = {
   fields: [],
   places: {},
   task: null,
-  assigned: {}
+  assigned: {},
+  findings: {}
 }
 
 /** An open project file. Other processes may be changing it. */

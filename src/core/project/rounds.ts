@@ -18,6 +18,8 @@ export interface Round {
   time: string
   seconds: number
   device: Device | null
+  /** How fast its model tags new text. */
+  itemsPerSecond?: number
   /** The round that was active when this one was made. */
   previous: number | null
   /** How many items it learned from, how many of those were judged, and how many judged items it had to leave out. */
@@ -42,6 +44,12 @@ export function rounds(project: Project): Round[] {
     .sql<{ id: number; training: number | null; details: string }>('SELECT * FROM rounds ORDER BY id')
     .all()
   return rows.map(({ details, ...keys }) => ({ ...JSON.parse(details), ...keys }))
+}
+
+/** The newest of each system. Imported answers are apart from a system of ours that has their name. */
+export function newestRounds(project: Project, preferred?: Round): Round[] {
+  const all = preferred ? [...rounds(project), preferred] : rounds(project)
+  return [...new Map(all.map((round) => [`${round.kind === 'answers'} ${round.system}`, round])).values()]
 }
 
 export function roundOf(project: Project, id: number): Round {

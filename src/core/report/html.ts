@@ -41,3 +41,26 @@ export function table(headers: string[], rows: Content[][]): Html {
     </tbody>
   </table>`
 }
+
+const STYLE = new Html(`
+  body { font: 15px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; color: #1c2026 }
+  h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccd } h3 { margin: 1.75rem 0 .5rem }
+  table { border-collapse: collapse; margin: .5rem 0 } th, td { padding: .25rem .6rem; text-align: start; vertical-align: top; border-bottom: 1px solid #e4e6ea }
+  .number { text-align: end; font-variant-numeric: tabular-nums; white-space: nowrap } small { color: #59616c } svg { font-size: 12px }`)
+
+/** A page that needs nothing else, and can load nothing. */
+export const page = (title: string, body: Content): string =>
+  html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <title>${title}</title>
+        <style>
+          ${STYLE}
+        </style>
+      </head>
+      <body>
+        ${body}
+      </body>
+    </html>`.source

@@ -12,14 +12,8 @@ import { contextOf, isTagged, outcomesOf, type Selection } from '../views/outcom
 import { type Overview, overview } from '../views/overview.ts'
 import { isChanged } from '../views/records.ts'
 import { between, decimal, KINSHIP_NAMES, roundName, senseName } from '../wording.ts'
-import { type Content, Html, html, table } from './html.ts'
+import { type Content, html, page, table } from './html.ts'
 import { methods } from './methods.ts'
-
-const STYLE = new Html(`
-  body { font: 15px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; color: #1c2026 }
-  h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccd } h3 { margin: 1.75rem 0 .5rem }
-  table { border-collapse: collapse; margin: .5rem 0 } th, td { padding: .25rem .6rem; text-align: start; vertical-align: top; border-bottom: 1px solid #e4e6ea }
-  .number { text-align: end; font-variant-numeric: tabular-nums; white-space: nowrap } small { color: #59616c } svg { font-size: 12px }`)
 
 const bar = (percent: number, colour: string) =>
   html`<svg width="160" height="10" aria-hidden="true">
@@ -137,26 +131,16 @@ export function report(project: Project, selection: Selection): string {
       ? `snapshot “${snapshot.name}” of ${snapshot.time.slice(0, 10)}`
       : `tags of ${new Date().toISOString().slice(0, 10)}`
   ]
-  return html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
-        <title>${project.name}: word senses</title>
-        <style>
-          ${STYLE}
-        </style>
-      </head>
-      <body>
-        <h1>${project.name}</h1>
-        <p>${scope.filter(Boolean).join(' · ')}</p>
-        <p>
-          Of ${counted(items.length, 'item')}, ${count('judged')} are settled by judgements, ${count('flagged')} flagged
-          and ${count('disputed')} disputed. Annotators changed ${counted(items.filter(isChanged).length, 'tag')}.
-        </p>
-        ${splits.map((split) => [html`<h2>Findings on the ${split} items</h2>`, findings(project, { ...selection, split })])}
-        <h2>Methods</h2>
-        ${paragraphs.map((paragraph) => html`<p>${paragraph}</p>`)}
-      </body>
-    </html>`.source
+  return page(
+    `${project.name}: word senses`,
+    html`<h1>${project.name}</h1>
+      <p>${scope.filter(Boolean).join(' · ')}</p>
+      <p>
+        Of ${counted(items.length, 'item')}, ${count('judged')} are settled by judgements, ${count('flagged')} flagged
+        and ${count('disputed')} disputed. Annotators changed ${counted(items.filter(isChanged).length, 'tag')}.
+      </p>
+      ${splits.map((split) => [html`<h2>Findings on the ${split} items</h2>`, findings(project, { ...selection, split })])}
+      <h2>Methods</h2>
+      ${paragraphs.map((paragraph) => html`<p>${paragraph}</p>`)} `
+  )
 }

@@ -1,7 +1,9 @@
 import { range } from 'd3'
 import { z } from 'zod'
+import { isEnglish } from '../lexicon/lexicon.ts'
 import { hasHalfPrecision } from '../nn/devices.ts'
-import { PRECISIONS } from '../nn/encoder.ts'
+import { type EncoderSettings, PRECISIONS } from '../nn/encoder.ts'
+import type { Transformer } from '../nn/transformer.ts'
 import type { VectorCache } from '../nn/vector-cache.ts'
 import type { Workshop } from './workshop.ts'
 
@@ -23,9 +25,8 @@ export type EncoderOptions = z.infer<typeof EncoderOptions>
 
 export function pinEncoder(forEnglish: string) {
   return async <Options extends EncoderOptions>(options: Options, workshop: Workshop): Promise<Options> => {
-    const isEnglish = /^en\b/.test(workshop.lexicon.language)
     const { source, revision } = (
-      await workshop.transformer(options.encoder ?? (isEnglish ? forEnglish : MULTILINGUAL))
+      await workshop.transformer(options.encoder ?? (isEnglish(workshop.lexicon) ? forEnglish : MULTILINGUAL))
     ).files
     const automatic = async () => {
       const { provider } = await workshop.device()
@@ -47,15 +48,30 @@ export function middleLayers(count: number): number[] {
 }
 
 /** For pinned options. */
+export async function transformerFor(
+  { encoder, revision }: Omit<EncoderOptions, 'precision'>,
+  workshop: Workshop
+): Promise<Transformer> {
+  const transformer = await workshop.transformer(encoder!)
+  if (transformer.files.revision !== revision)
+    throw new Error(`The encoder in ${transformer.files.source} has changed since this model was trained. Train again.`)
+  return transformer
+}
+
+export const settingsFor = (
+  options: EncoderOptions,
+  { architecture }: Transformer,
+  layers = middleLayers
+): EncoderSettings => ({
+  layers: layers(architecture.layers),
+  precision: z.enum(PRECISIONS).parse(options.precision)
+})
+
 export async function vectorsFor(
   options: EncoderOptions,
   workshop: Workshop,
   layers = middleLayers
 ): Promise<VectorCache> {
-  const transformer = await workshop.transformer(options.encoder!)
-  const { architecture, files } = transformer
-  if (files.revision !== options.revision)
-    throw new Error(`The encoder in ${files.source} has changed since this model was trained. Train again.`)
-  const precision = z.enum(PRECISIONS).parse(options.precision)
-  return workshop.vectors(transformer, { layers: layers(architecture.layers), precision })
+  const transformer = await transformerFor(options, workshop)
+  return workshop.vectors(transformer, settingsFor(options, transformer, layers))
 }

@@ -11,12 +11,14 @@ export function countSenses(uses: Iterable<{ senses: readonly string[] }>): Map<
 /** The lexicon's order breaks ties, and never outweighs a use. */
 export const frequencyScore = (count: number, { number }: Sense): number => Math.log(count + 1 / (number + 1))
 
+export const countsOf = (bytes: Uint8Array) => new Map<string, number>(JSON.parse(new TextDecoder().decode(bytes)))
+
 export const mfs: System<object> = {
   description: 'The most frequent sense in the train tags, else the first in the lexicon',
   options: z.object({}),
   fit: async ({ uses }) => Buffer.from(JSON.stringify([...countSenses(uses)])),
   async load(bytes, _, workshop) {
-    const counts = new Map<string, number>(JSON.parse(new TextDecoder().decode(bytes)))
+    const counts = countsOf(bytes)
     return {
       score: async (uses) =>
         uses.map((use) =>

@@ -37,12 +37,16 @@ export interface ReadyMade {
 
 export interface System<Options = Record<string, unknown>> {
   description: string
+  /** The work that it is built after, with the F1 that its authors' own system has on Raganato's ALL. */
+  paper?: { authors: string; all?: number; verbs?: number }
   /** Its fields become options of `train` and of the window's form. */
   options: z.ZodType<Options> & Pick<z.ZodObject, 'shape'>
   /** Whether its models have `refit`. */
   refits?: boolean
-  /** Whether its training has to fit into `--minutes`. It then has no folds, and predicts only what it did not learn. */
+  /** Whether folds would take too long. It then has none, and predicts only what it did not learn. */
   isCostly?: boolean
+  /** A system whose newest model it goes on from, if that learned from the same tags with the same encoder and seed. */
+  startsFrom?: string
   /** Settles what the options leave open, such as the encoder's revision, so that they mean the same next year. */
   pin?(options: Options, workshop: Workshop): Promise<Options>
   /** Does the work that the folds share, for all the uses that will be learned or scored. */
@@ -60,6 +64,8 @@ export interface Fitting {
   entries: Entry[]
   /** For a costly system to choose its checkpoint on: the dev items, else some documents that `uses` leaves out. */
   validation: TaggedUse[]
+  /** The model of the system that `startsFrom` names, if the project has one that fits. */
+  start?: Uint8Array
   seed: number
   /** What to call this work in reports of progress. */
   stage: string

@@ -20,6 +20,7 @@ export class Workshop {
   readonly remarks: string[] = []
   readonly #deviceName: string
   readonly #opened = new Map<string, Promise<unknown>>()
+  #owned = 0
 
   constructor(lexicon: Lexicon, job = new Job(), device = 'auto') {
     this.lexicon = lexicon
@@ -43,7 +44,7 @@ export class Workshop {
   vectors(transformer: Transformer, settings: EncoderSettings): Promise<VectorCache> {
     return this.once(`vectors ${transformer.files.revision} ${JSON.stringify(settings)}`, async () => {
       const provider = settings.precision === 'int8' ? 'cpu' : (await this.device()).provider
-      return new VectorCache(new Encoder(transformer, settings, provider), this.keepsVectors)
+      return new VectorCache(new Encoder(transformer, settings, provider), () => this.keepsVectors)
     })
   }
 
@@ -53,6 +54,11 @@ export class Workshop {
     define: (graph: Graph) => Record<Output, Value>
   ): Promise<Session<Output>> {
     return this.once(`graph ${name}`, () => Session.build('cpu', define))
+  }
+
+  /** It is closed with the workshop. */
+  own<T extends { close(): Promise<void> }>(opening: Promise<T>): Promise<T> {
+    return this.once(`own ${this.#owned++}`, () => opening)
   }
 
   once<T>(key: string, open: () => Promise<T>): Promise<T> {
@@ -67,7 +73,7 @@ export class Workshop {
   async close(): Promise<void> {
     for (const opening of this.#opened.values()) {
       const thing = await opening
-      if (thing instanceof Session || thing instanceof VectorCache) await thing.close()
+      if (thing instanceof Session || thing instanceof Encoder || thing instanceof VectorCache) await thing.close()
     }
     this.#opened.clear()
   }

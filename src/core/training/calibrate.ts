@@ -1,5 +1,11 @@
 import { max, sum } from 'd3'
+import type { Item } from '../project/items.ts'
+import type { Project } from '../project/project.ts'
+import { usesOf } from '../project/texts.ts'
+import { seeded, shuffled } from '../random.ts'
+import { isAmbiguous } from '../systems/batches.ts'
 import { toProbabilities } from '../systems/probabilities.ts'
+import type { Model } from '../systems/system.ts'
 
 /** With fewer held-out predictions than this, a fitted temperature would be noise. */
 const ENOUGH = 200
@@ -17,4 +23,10 @@ export function fitTemperature(heldOut: { scores: Float32Array; isRight: boolean
     else high = middle
   }
   return low
+}
+
+/** For a system with no folds. Its predictions are costly, so it makes little more than enough. */
+export async function scoredSample(project: Project, held: Item[], model: Model) {
+  const items = shuffled(held.filter(isAmbiguous(project.lexicon)), seeded('calibration')).slice(0, 1.5 * ENOUGH)
+  return (await model.score(usesOf(project, items))).map((scores, at) => [items[at]!, scores] as const)
 }

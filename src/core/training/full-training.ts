@@ -1,9 +1,12 @@
 // Fits a full training's models.
+import { isDeepStrictEqual } from 'node:util'
 import { range } from 'd3'
 import type { Item } from '../project/items.ts'
 import type { Project } from '../project/project.ts'
 import { usesOf } from '../project/texts.ts'
-import type { Training } from '../project/trainings.ts'
+import { storedModel, type Training, trainingOf } from '../project/trainings.ts'
+import { rounds } from '../project/rounds.ts'
+import { duration } from '../wording.ts'
 import { seeded, shuffled } from '../random.ts'
 import { systemNamed } from '../systems/index.ts'
 import { distinctEntries } from '../systems/space.ts'
@@ -27,14 +30,26 @@ function validationItems(wanted: Item[], trainItems: Item[], { seed, foldsBy }: 
   return held.length >= FEWEST_VALIDATION_ITEMS ? held : []
 }
 
-/** By part. `wanted` are all the items that will be predicted, and `trainItems` those of them that train. */
+/** With the same tags, dev items and seed, the earlier model held out the same items, so it has seen nothing that this one may not. */
+function startFor(project: Project, training: Training, workshop: Workshop): Uint8Array | undefined {
+  const round = rounds(project).findLast(({ system, training: id }) => {
+    const earlier = id && system === systemNamed(training.system).startsFrom && trainingOf(project, id)
+    const marks = ({ learned, seed, lastItem, options }: Training) => [learned, seed, lastItem, options.revision]
+    return earlier && !earlier.isForeign && isDeepStrictEqual(marks(earlier), marks(training))
+  })
+  if (!round) return undefined
+  workshop.remarks.push(`It went on from round ${round.id} (${round.system}), which took ${duration(round.seconds)}.`)
+  return storedModel(project, round.training!, FINAL)
+}
+
+/** `models` are by part, and have not learned from `held`. `wanted` are all the items that will be predicted, and `trainItems` those of them that train. */
 export async function fitModels(
   project: Project,
   training: Training,
   wanted: Item[],
   trainItems: Item[],
   workshop: Workshop
-): Promise<Map<number, Uint8Array>> {
+): Promise<{ models: Map<number, Uint8Array>; held: Item[] }> {
   const { options, seed, hasFolds, learned } = training
   const system = systemNamed(training.system)
   await system.prepare?.(usesOf(project, wanted), options, workshop)
@@ -44,11 +59,11 @@ export async function fitModels(
   const [uses, validation] = [taggedUses(project, items), taggedUses(project, held)]
   const entries = distinctEntries(uses.length > 0 ? uses : wanted)
   const parts = [...(hasFolds && uses.length > 0 ? range(FOLDS) : []), FINAL]
-  const models = new Map<number, Uint8Array>()
+  const [models, start] = [new Map<number, Uint8Array>(), startFor(project, training, workshop)]
   for (const [index, part] of parts.entries()) {
     const own = uses.filter((_, at) => learned.get(items[at]!.row)!.fold !== part)
     const stage = parts.length > 1 ? `Training model ${index + 1} of ${parts.length}` : 'Training'
-    models.set(part, await system.fit({ uses: own, validation, entries, seed, stage }, options, workshop))
+    models.set(part, await system.fit({ uses: own, validation, entries, start, seed, stage }, options, workshop))
   }
-  return models
+  return { models, held }
 }

@@ -12,11 +12,12 @@ import { distinctEntries } from '../systems/space.ts'
 import type { ReadyMade } from '../systems/system.ts'
 import { Workshop } from '../systems/workshop.ts'
 import { counted } from '../text.ts'
-import { fitTemperature } from './calibrate.ts'
+import { fitTemperature, scoredSample } from './calibrate.ts'
 import { drawFolds, FINAL, isHeldOut, planner, trainingRule } from './folds.ts'
 import { fitModels } from './full-training.ts'
 import { blockOf, NO_MODEL, scoreTasks, type Task, taskOf } from './predict.ts'
 import { hideItems, partLoader } from './stored-models.ts'
+import { taggingSpeed } from './tagging-speed.ts'
 
 export interface TrainRequest {
   /** What is not given stays as in the active round. */
@@ -45,7 +46,8 @@ async function choose(request: TrainRequest, last: Choice | undefined, workshop:
   const given = request.options ?? {}
   const suits = last && Object.keys(given).every((option) => option in systemNamed(last.system).options.shape)
   const system = request.system ?? (suits ? last.system : DEFAULT_SYSTEM)
-  const budget = request.minutes !== undefined && systemNamed(system).isCostly && { minutes: request.minutes }
+  const budget = request.minutes !== undefined &&
+    'minutes' in systemNamed(system).options.shape && { minutes: request.minutes }
   const parsed = parseOptions(system, { ...(system === last?.system && last.options), ...given, ...budget })
   const options = (await systemNamed(system).pin?.(parsed, workshop)) ?? parsed
   return {
@@ -133,27 +135,28 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
   const stored = base ? storedBlocks(project, base.id) : new Map<number, number>()
   const open = tasks.filter(({ fingerprint }) => !stored.has(fingerprint))
 
-  const models = base
-    ? undefined
-    : readyMade
-      ? new Map([[FINAL, readyMade.bytes]])
-      : await fitModels(project, training, wanted, trainItems, workshop)
+  const fitted = base || readyMade ? undefined : await fitModels(project, training, wanted, trainItems, workshop)
+  const models = fitted?.models ?? (readyMade && new Map([[FINAL, readyMade.bytes]]))
   // A training that learned from no item has no folds, and its one model is out of sample for all.
   const bytesOf = (part: number) => {
     const own = training.learned.size === 0 ? FINAL : part
     return base ? storedModel(project, base.id, own) : models!.get(own)
   }
-  const scores = await scoreTasks(project, open, partLoader(training, bytesOf, workshop), workshop)
+  const modelOf = partLoader(training, bytesOf, workshop)
+  const scores = await scoreTasks(project, open, modelOf, workshop)
+  let itemsPerSecond = last?.itemsPerSecond
   if (!base) {
-    const isRight = (item: Item) => item.tag.includes(lexicon.candidates(item)[maxIndex(scores.get(item.row)!)]!.id)
-    training.temperature =
-      fitTemperature(
-        trainItems
-          .filter(({ row }) => scores.has(row))
-          .map((item) => ({ scores: scores.get(item.row)!, isRight: isRight(item) }))
-      ) ??
-      readyMade?.temperature ??
-      1
+    const final = (await modelOf(FINAL))!
+    const heldOut = fitted?.held.length
+      ? await scoredSample(project, fitted.held, final)
+      : trainItems.flatMap((item) => (scores.has(item.row) ? [[item, scores.get(item.row)!] as const] : []))
+    const marks = heldOut.map(([item, own]) => ({
+      scores: own,
+      isRight: item.tag.includes(lexicon.candidates(item)[maxIndex(own)]!.id)
+    }))
+    training.temperature = fitTemperature(marks) ?? readyMade?.temperature ?? 1
+    const predicted = wanted.filter(({ row }) => scores.has(row))
+    itemsPerSecond = await taggingSpeed(project, predicted.length > 0 ? predicted : wanted, final, workshop)
   }
 
   await job.progress('Saving')
@@ -171,7 +174,7 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
       `That model has learned ${counted(known.size, 'item')} of this project, so the lexicon's order predicts them.`,
     !choice.hasFolds &&
       !readyMade &&
-      'It was trained without folds, to save time, so the items that it learned from have no prediction.',
+      `${system.isCostly ? 'Folds would be too costly for this system' : 'It was trained without folds'}, so it predicts only dev, test and untagged items, and none that it learned from.`,
     choice.lemmas && `It covers only ${choice.lemmas.join(', ')}.`,
     ...workshop.remarks
   ]
@@ -188,6 +191,7 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
         time: new Date().toISOString(),
         seconds: (performance.now() - started) / 1000,
         device,
+        itemsPerSecond,
         previous: previous?.id ?? null,
         counts: { learned: trainItems.length, judged, leftOut: wanted.filter(isJudged).length - judged },
         remark: remarks.filter(Boolean).join(' ') || null,

@@ -4,7 +4,7 @@ import { audits } from '../project/audits.ts'
 import type { Item } from '../project/items.ts'
 import { type Predictions, predictionsOf } from '../project/predictions.ts'
 import type { Project } from '../project/project.ts'
-import { rounds } from '../project/rounds.ts'
+import { newestRounds } from '../project/rounds.ts'
 import { byLemma } from './evaluate.ts'
 import { isError } from './facets.ts'
 import { contextOf, type Outcome, outcomesOf, type Selection } from './outcomes.ts'
@@ -19,13 +19,9 @@ interface Queue {
 
 /** The round in view, and the newest of each other system. A system's own earlier rounds would only repeat it. */
 function witnesses(project: Project, predictions: Predictions | undefined): Predictions[] {
-  const newest = new Map(
-    rounds(project)
-      .filter(({ system }) => system !== 'mfs')
-      .map((round) => [round.system, round])
-  )
-  if (predictions) newest.set(predictions.round.system, predictions.round)
-  return [...newest.values()].map((round) => predictionsOf(project, round))
+  return newestRounds(project, predictions?.round)
+    .filter((round) => round.system !== 'mfs' || round.id === predictions?.round.id)
+    .map((round) => predictionsOf(project, round))
 }
 
 /** How little the systems believe in the tag, from 0 to 1. */
@@ -37,6 +33,13 @@ function suspicion(item: Item, all: Predictions[]): number {
     voices++
   }
   return voices > 0 ? 1 - belief / voices : 0
+}
+
+function isOutvoted({ item, tag }: Outcome, all: Predictions[]): boolean {
+  const answers = all.flatMap((one) => one.answer(item).slice(0, 1))
+  return answers.some(
+    (sense) => !tag.includes(sense) && 2 * answers.filter((other) => other === sense).length > answers.length
+  )
 }
 
 /** A judgement also teaches the uses like it, so doubt counts for more in company, and for less once one of them is asked. */
@@ -71,8 +74,9 @@ export const QUEUES = {
       const ranked: Ranked[] = []
       for (const outcome of outcomes) {
         const worth = outcome.tag.length > 0 && outcome.candidates > 1 ? suspicion(outcome.item, all) : 0
-        if (worth > 0.5 && all.some((one) => one.answer(outcome.item).some((sense) => !outcome.tag.includes(sense))))
-          ranked.push([outcome, worth])
+        const isDoubted =
+          worth > 0.5 && all.some((one) => one.answer(outcome.item).some((sense) => !outcome.tag.includes(sense)))
+        if (isDoubted || (worth > 0 && all.length > 2 && isOutvoted(outcome, all))) ranked.push([outcome, worth])
       }
       return ranked
     }

@@ -1,3 +1,5 @@
+import { runExperiment } from '../../core/experiments/index.ts'
+import type { Findings } from '../../core/findings.ts'
 import { fileInput } from '../../core/formats/input.ts'
 import { readLexicon } from '../../core/formats/lexicon-file.ts'
 import { sourceNamed } from '../../core/formats/sources.ts'
@@ -12,6 +14,7 @@ import { Project } from '../../core/project/project.ts'
 import { activeRound, roundOf } from '../../core/project/rounds.ts'
 import { type Grouping, groupSenses } from '../../core/project/sense-groups.ts'
 import { assign, type Assignment, merge } from '../../core/project/tasks.ts'
+import { claimFolder, writeFindings } from '../../core/report/findings-folder.ts'
 import { report } from '../../core/report/report.ts'
 import { Workshop } from '../../core/systems/workshop.ts'
 import { resumableSink, runIdentity, tagStream } from '../../core/training/tag-stream.ts'
@@ -53,6 +56,13 @@ export const JOBS = {
         job
       )
     }
+  },
+
+  experiment: ({ project, job }: Context, name: string, options: Record<string, unknown>) =>
+    runExperiment(name, options, { project, job, device: preferences().device }),
+  saveFindings(_: Context, findings: Findings, folder: string) {
+    claimFolder(folder)
+    return writeFindings(findings, folder)
   },
 
   async tag({ project, job }: Context, file: string, out: string) {

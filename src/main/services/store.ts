@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises'
+import { describeExperiments } from '../../core/experiments/index.ts'
 import { FORMATS } from '../../core/formats/index.ts'
 import { type Entry, entryKey } from '../../core/lexicon/lexicon.ts'
 import { annotatorOf } from '../../core/preferences.ts'
@@ -21,6 +22,7 @@ import { compareRounds, scoredRounds } from '../../core/views/compare.ts'
 import { concordance, crossTable, lines, quoteOf } from '../../core/views/concordance.ts'
 import { contrast, relationBetween } from '../../core/views/contrast.ts'
 import { slices } from '../../core/views/evaluate.ts'
+import { leaderboard } from '../../core/views/leaderboard.ts'
 import { neighbourhood } from '../../core/views/neighbourhood.ts'
 import { itemsOf, type Selection } from '../../core/views/outcomes.ts'
 import { overview } from '../../core/views/overview.ts'
@@ -93,6 +95,9 @@ export const STORE = {
   scoredRounds,
   compareRounds,
   systems: (_: Project) => describeSystems(),
+  leaderboard,
+  experiments: (project: Project) =>
+    describeExperiments().map((one) => ({ ...one, findings: project.setting('findings')[one.name] })),
   snapshots,
   auditResults,
   agreement,

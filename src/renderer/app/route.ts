@@ -3,6 +3,7 @@ import type { Entry } from '../../core/lexicon/lexicon.ts'
 import type { SortKey } from '../../core/views/concordance.ts'
 import type { Selection } from '../../core/views/outcomes.ts'
 import type { QueueName } from '../../core/views/queues.ts'
+import type { RoundsTab } from '../rounds/Rounds.tsx'
 import { signal } from './signal.ts'
 
 /** What the user's scores and charts are about. It stays as they move between screens. */
@@ -15,7 +16,7 @@ export interface Places {
   review: { queue?: QueueName; selection?: Selection; row?: number }
   senses: { entry?: Entry; tab?: string; pair?: [string, string]; synset?: string }
   concordance: { selection?: Selection; sort?: SortKey; isReversed?: boolean }
-  rounds: { pair?: [before: number, after: number] }
+  rounds: { tab?: RoundsTab; experiment?: string; pair?: [before: number, after: number] }
   data: object
   tag: object
   team: object

@@ -3,6 +3,7 @@ import { useStore } from '../app/calls.ts'
 import { useSummary } from '../app/project.ts'
 import { Dialog } from '../components/Dialog.tsx'
 import { Field } from '../components/Field.tsx'
+import { OptionFields, optionsIn } from '../components/OptionFields.tsx'
 import { retrain } from './retrain.tsx'
 
 export function TrainDialog({ onClose }: { onClose(): void }) {
@@ -13,12 +14,9 @@ export function TrainDialog({ onClose }: { onClose(): void }) {
   if (!system) return null
   const current = round?.system === name ? round.options : {}
   const submit = (form: FormData) => {
-    const options = Object.fromEntries(
-      system.options.map(({ name: option }) => [option, String(form.get(option)).trim() || undefined])
-    )
     void retrain({
       system: name,
-      options,
+      options: optionsIn(form, system.options),
       seed: Number(form.get('seed')),
       full: form.has('full'),
       folds: !form.has('skipsFolds')
@@ -35,23 +33,9 @@ export function TrainDialog({ onClose }: { onClose(): void }) {
           ))}
         </select>
       </Field>
+      {system.paper && <p className="muted">Troponym's own system, built after {system.paper.authors}.</p>}
       <div className="form-grid" key={name}>
-        {system.options.map(({ name: option, description, choices, default: usual }) => {
-          const value = String(current[option] ?? usual ?? '')
-          return (
-            <Field key={option} label={`${option}: ${description}`}>
-              {choices ? (
-                <select name={option} defaultValue={value}>
-                  {choices.map((choice) => (
-                    <option key={choice}>{choice}</option>
-                  ))}
-                </select>
-              ) : (
-                <input name={option} defaultValue={value} placeholder="the system's own" />
-              )}
-            </Field>
-          )
-        })}
+        <OptionFields options={system.options} values={current} />
         <Field label="seed">
           <input name="seed" type="number" min={0} required defaultValue={round?.seed ?? 1} />
         </Field>
@@ -60,10 +44,17 @@ export function TrainDialog({ onClose }: { onClose(): void }) {
         <input type="checkbox" name="full" /> Train in full, even if a retraining would do. It takes minutes on a large
         corpus.
       </label>
-      <label>
-        <input type="checkbox" name="skipsFolds" /> Skip the folds. It takes a quarter of the time, and the train items
-        get no predictions.
-      </label>
+      {system.isCostly ? (
+        <p className="note">
+          Folds would be too costly for this system. It predicts only dev, test and untagged items, and none that it
+          learns from.
+        </p>
+      ) : (
+        <label>
+          <input type="checkbox" name="skipsFolds" /> Skip the folds. It takes a quarter of the time, and the train
+          items get no predictions.
+        </label>
+      )}
     </Dialog>
   )
 }

@@ -6,7 +6,7 @@ import type { LemmaView } from '../../core/views/senses.ts'
 import { attempt, store, useStore } from '../app/calls.ts'
 import { useKeys } from '../app/keys.ts'
 import { useSelection } from '../app/project.ts'
-import { go, showSentences, usePlace } from '../app/route.ts'
+import { go, route, showSentences, usePlace } from '../app/route.ts'
 import { Empty, Waiting } from '../components/Empty.tsx'
 import { ScopeBar } from '../components/ScopeBar.tsx'
 import { ConfusionsTab } from './ConfusionsTab.tsx'
@@ -78,7 +78,7 @@ export function Senses() {
   const { data: hits = [] } = useStore('search', useDeferredValue(typed))
   const { data: commonest = [], isPending } = useStore('search', '')
   const { entry = commonest[0], tab = 'Senses' } = usePlace('senses')
-  const open = ({ lemma, pos }: Entry) => go('senses', { entry: { lemma, pos }, tab })
+  const open = ({ lemma, pos }: Entry) => go('senses', { entry: { lemma, pos }, tab: route.get().places.senses?.tab })
   // The list may not have caught up with the typing yet.
   const openFirst = () => attempt(async () => (await store.search(typed)).slice(0, 1).forEach(open))
   useKeys((key) => key === '/' && (() => box.current!.select()))

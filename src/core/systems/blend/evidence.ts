@@ -1,7 +1,7 @@
 // What the lexicon tells of a synset: its gloss and its examples.
 import { range } from 'd3'
 import { examplesOf } from '../../lexicon/examples.ts'
-import type { Lexicon, Synset } from '../../lexicon/lexicon.ts'
+import { isEnglish, type Lexicon, type Synset } from '../../lexicon/lexicon.ts'
 import { hypernyms } from '../../lexicon/relations.ts'
 import type { Target } from '../../nn/sequences.ts'
 import { addTo, scaleBy } from '../../nn/tensor.ts'
@@ -13,9 +13,9 @@ import type { Workshop } from '../workshop.ts'
 const HYPERNYM_SHARE = 0.25
 
 /** `lemma, synonyms: to definition`, with two targets: the first lemma, and the whole. */
-function glossTargets(lexicon: Lexicon, { lemmas, definition, pos }: Synset): Target[] {
+export function glossTargets(lexicon: Lexicon, { lemmas, definition, pos }: Synset): Target[] {
   const words = lemmas.slice(0, 4).map(spaced)
-  const lead = pos === 'verb' && /^en\b/.test(lexicon.language) && !/^(to |\()/.test(definition) ? 'to ' : ''
+  const lead = pos === 'verb' && isEnglish(lexicon) && !/^(to |\()/.test(definition) ? 'to ' : ''
   const text = definition ? `${words.join(', ')}: ${lead}${definition}` : words.join(', ')
   return [words[0]!, text].map((part) => ({ text, spans: [[0, lengthOf(part)]] }))
 }

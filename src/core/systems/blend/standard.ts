@@ -1,4 +1,6 @@
-import { meanOf, row, stack, type Tensor } from '../../nn/tensor.ts'
+import type { Value } from '../../nn/graph.ts'
+import { divide, matmul, normalise, subtract } from '../../nn/ops.ts'
+import { meanOf, row, stack, type Tensor, vector } from '../../nn/tensor.ts'
 
 /** [2, width]: each dimension's mean, then its deviation. */
 export function standardOf(rows: Float32Array[]): Tensor {
@@ -14,4 +16,10 @@ export function standardise(rows: Float32Array[], standard: Tensor): Float32Arra
   const [mean, deviation] = [row(standard, 0), row(standard, 1)]
   for (const values of rows) for (let i = 0; i < values.length; i++) values[i] = (values[i]! - mean[i]!) / deviation[i]!
   return rows
+}
+
+/** The same in a graph, and then through `map` to rows of length 1. */
+export function mappedToUnit(x: Value, standard: Tensor, map: Value): Value {
+  const [mean, deviation] = [0, 1].map((index) => x.graph.constant(vector(row(standard, index))))
+  return normalise(matmul(divide(subtract(x, mean!), deviation!), map, { flipB: true }))
 }

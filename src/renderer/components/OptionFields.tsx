@@ -1,0 +1,25 @@
+import type { OptionInfo } from '../../core/systems/options.ts'
+import { Field } from './Field.tsx'
+
+export function OptionFields({ options, values = {} }: { options: OptionInfo[]; values?: Record<string, unknown> }) {
+  return options.map(({ name, description, choices, default: usual }) => {
+    const value = String(values[name] ?? usual ?? '')
+    return (
+      <Field key={name} label={`${name}: ${description}`}>
+        {choices ? (
+          <select name={name} defaultValue={value}>
+            {choices.map((choice) => (
+              <option key={choice}>{choice}</option>
+            ))}
+          </select>
+        ) : (
+          <input name={name} defaultValue={value} placeholder="automatic" />
+        )}
+      </Field>
+    )
+  })
+}
+
+/** An empty field is undefined, which takes back an earlier round's value. */
+export const optionsIn = (form: FormData, options: OptionInfo[]) =>
+  Object.fromEntries(options.map(({ name }) => [name, String(form.get(name)).trim() || undefined]))
