@@ -66,7 +66,7 @@ export function randomTransformer(folder: string, { width, layers }: { width: nu
   fs.writeFileSync(path.join(folder, 'model.safetensors'), toSafetensors(tensors))
   for (const [name, json] of Object.entries({ config, tokenizer }))
     fs.writeFileSync(path.join(folder, `${name}.json`), JSON.stringify(json))
-  return new Transformer({ source: folder, revision: 'random', folder })
+  return new Transformer({ source: folder, revision: 'random', folder, weights: ['model.safetensors'] })
 }
 
 /** `lengths` are in tokens, and are taken in turn. The target is the first word. */

@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
-from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel
+from transformers import AutoConfig, AutoModel, AutoTokenizer, BertConfig, BertModel
 
 FIXTURES = Path(__file__).parent.parent / "test" / "fixtures"
 TARGETS = [
@@ -18,6 +18,11 @@ TARGETS = [
     {"text": "\U0001F389 \u732B\U00020BB7 cafe\u0301 staff sprinted home.", "spans": [[17, 25]]},
 ]
 SAME_LENGTH = [{"text": "we run a shop", "spans": [[3, 6]]}, {"text": "a dog ran off", "spans": [[6, 9], [10, 13]]}]
+
+LONG = [
+    {"text": "we run a shop the dog ran off she ran it fast they run", "spans": [[22, 25], [51, 54]]},
+    {"text": "he ran off we run the shop it ran fast a dog ran off", "spans": [[3, 6], [45, 48]]},
+]
 
 
 def short(values):
@@ -76,6 +81,41 @@ def tiny():
     return {"targets": SAME_LENGTH, "losses": losses, "gradients": gradients}
 
 
+def family(name, model_type, **config):
+    """A tiny model of random weights, in bfloat16 and in shards, with tiny-bert's tokenizer."""
+    torch.manual_seed(0)
+    folder = FIXTURES / f"tiny-{name}"
+    splitter = Tokenizer.from_file(str(FIXTURES / "tiny-bert" / "tokenizer.json"))
+    sizes = dict(hidden_size=16, num_hidden_layers=3, num_attention_heads=4, intermediate_size=24, max_position_embeddings=64)
+    model = AutoModel.from_config(AutoConfig.for_model(model_type, vocab_size=splitter.get_vocab_size(), **sizes, **config))
+    for weight in model.parameters():
+        weight.data += 0.2 * torch.randn_like(weight)
+    model.to(torch.bfloat16).save_pretrained(folder, max_shard_size="9KB")
+    splitter.save(str(folder / "tokenizer.json"), pretty=False)
+    model = AutoModel.from_pretrained(folder, dtype=torch.float32, attn_implementation="eager").eval()
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=splitter, model_input_names=["input_ids"])
+    vectors = torch.stack([pooled(model, tokenizer, target, [2, 3])[1] for target in LONG])
+    torch.nn.functional.cross_entropy(vectors, torch.tensor([0, 1]), reduction="sum").backward()
+    return {"vectors": short(vectors), "gradients": {name: short(weight.grad.norm())[0] for name, weight in model.named_parameters()}}
+
+
+def decoder(name, layers):
+    model, tokenizer = AutoModel.from_pretrained(name, dtype=torch.float32).eval(), AutoTokenizer.from_pretrained(name)
+
+    def opened(text, **options):  # With the token that opens a sequence.
+        encoded = tokenizer(tokenizer.bos_token + text, **options)
+        encoded["offset_mapping"] -= len(tokenizer.bos_token)
+        return encoded
+
+    with torch.no_grad():
+        results = [pooled(model, opened, target, layers) for target in TARGETS]
+    return {"layers": layers, "ids": [ids for ids, _ in results], "starts": [short(vector[:24]) for _, vector in results]}
+
+
+RELATIVE = dict(relative_attention=True, share_att_key=True, norm_rel_ebd="layer_norm", position_biased_input=False, pos_att_type=["p2c", "c2p"], position_buckets=6)
+DECODER = dict(num_key_value_heads=2, head_dim=6, bos_token_id=2, eos_token_id=3, pad_token_id=0)
+LLAMA3 = dict(rope_type="llama3", rope_theta=100.0, factor=4.0, low_freq_factor=1.0, high_freq_factor=4.0, original_max_position_embeddings=32)
+
 values = {
     "madeWith": f"torch {torch.__version__}, transformers {transformers.__version__}",
     "targets": TARGETS,
@@ -84,6 +124,13 @@ values = {
         "FacebookAI/roberta-base": published("FacebookAI/roberta-base", [7, 8, 9], lead=" "),
         "FacebookAI/xlm-roberta-base": published("FacebookAI/xlm-roberta-base", [7, 8, 9]),
     },
+    "decoder": decoder("HuggingFaceTB/SmolLM2-135M-Instruct", [15, 30]),
     "tiny": tiny(),
+    "long": LONG,
+    "families": {
+        "deberta": family("deberta", "deberta-v2", **RELATIVE, conv_kernel_size=3, conv_act="gelu"),
+        "llama": family("llama", "llama", **DECODER, rope_parameters=LLAMA3),
+        "gemma2": family("gemma2", "gemma2", **DECODER, sliding_window=4, query_pre_attn_scalar=5, attn_logit_softcapping=2.0),
+    },
 }
 (FIXTURES / "reference.json").write_text(json.dumps(values) + "\n")

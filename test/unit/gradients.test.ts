@@ -39,6 +39,15 @@ const CASES = {
   sigmoid: [[['n', 4]], ops.sigmoid],
   tanh: [[['n', 4]], ops.tanh],
   slice: [[['n', 4]], (x) => ops.slice(x, 1, 3)],
+  concat: [
+    [
+      ['n', 4],
+      ['n', 2]
+    ],
+    ops.concat
+  ],
+  expand: [[['n', 1]], (x) => ops.expand(x, [2, 'n', 3])],
+  take: [[[2, 4]], (x) => ops.take(x, x.graph.constant({ ...indices([3, 0, 3, 1, 1, 2]), shape: [2, 3] }))],
   sumInto: [[[3, 4]], (x) => ops.sumInto(x, x.graph.constant(indices([1, 0, 1])), [2, 4])],
   lstm: [
     [['n', 3], ['n', 3], [8, 3], [8, 2], [8]],

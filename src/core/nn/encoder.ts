@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
-import { cachePath, writeWhole } from '../cache.ts'
+import { cachePath } from '../cache.ts'
 import type { Parts } from './families/family.ts'
 import { Graph, type Value } from './graph.ts'
 import { inferenceParts } from './inference.ts'
 import { calibrate, int8Parts } from './int8.ts'
-import { toOnnx } from './onnx.ts'
+import { saveOnnx } from './onnx.ts'
 import { cast } from './ops.ts'
 import { batchInputs, batchOf, type Sequence, type Target, toSequences } from './sequences.ts'
 import { type Provider, Session } from './session.ts'
@@ -131,16 +131,8 @@ export class Encoder {
     const file = cachePath('graphs', `${this.key}.onnx`)
     if (!fs.existsSync(file)) {
       const graph = new Graph()
-      writeWhole(
-        file,
-        toOnnx(
-          graph,
-          this.#define(
-            graph,
-            int8Parts(graph, this.transformer, await calibrate(this.transformer, this.settings.layers.at(-1)!))
-          )
-        )
-      )
+      const calibration = await calibrate(this.transformer, this.settings.layers.at(-1)!)
+      saveOnnx(file, graph, this.#define(graph, int8Parts(graph, this.transformer, calibration)))
     }
     return Session.load(file, 'cpu')
   }

@@ -1,4 +1,4 @@
-import { type Data, type ElementType, type Tensor, typeOf } from './tensor.ts'
+import { type Data, ELEMENT_TYPES, type ElementType, type Tensor, typeOf } from './tensor.ts'
 
 /** A length, or the name of one that is known only when the graph runs. */
 export type Dimension = number | string
@@ -67,6 +67,19 @@ export class Graph {
     const output = `value${this.nodes.length}`
     this.nodes.push({ operator, inputs: inputs.map((input) => input?.name ?? ''), output, attributes })
     return { graph: this, name: output, type, shape }
+  }
+
+  /** 0, 1, 2… up to a named length, in int32. */
+  count(length: string): Value {
+    const number = (value: number) => this.constant({ data: BigInt64Array.of(BigInt(value)), shape: [] })
+    const end = this.node('Squeeze', [this.shapeValue([length])], [])
+    return this.node(
+      'Cast',
+      [this.node('Range', [number(0), end, number(1)], [length])],
+      [length],
+      { to: ELEMENT_TYPES.int32.onnx },
+      'int32'
+    )
   }
 
   /** A shape as a value. A named length is read off an input that has it; one that none has is inferred. */

@@ -3,11 +3,19 @@ import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { z } from 'zod'
 import { cachePath, writeWhole } from '../cache.ts'
 import { checksumOf, download, request } from '../download.ts'
 import type { Job } from '../job.ts'
+import { architectureIn } from './families/index.ts'
 
-const FILES = ['config.json', 'tokenizer.json', 'model.safetensors']
+const [SETTINGS, WHOLE, INDEX] = [
+  ['config.json', 'tokenizer.json'],
+  'model.safetensors',
+  'model.safetensors.index.json'
+]
+/** A shard's name comes from a stranger's file, so it must stay in the folder. */
+const Index = z.object({ weight_map: z.record(z.string(), z.string().regex(/^\w[\w.-]*\.safetensors$/)) })
 
 /** Any other model is pinned to the commit that its first download found. */
 const PINNED: Record<string, string> = {
@@ -21,12 +29,27 @@ export interface ModelFiles {
   /** Changes whenever the files do. */
   revision: string
   folder: string
+  /** The names of the files that hold the weights. */
+  weights: string[]
 }
 
 /** The encoder is not on this computer and cannot be fetched. */
 export class EncoderUnavailable extends Error {}
 
-const isComplete = (folder: string) => FILES.every((file) => fs.existsSync(path.join(folder, file)))
+class NotOnHub extends Error {}
+
+function weightsIn(folder: string): string[] {
+  const index = path.join(folder, INDEX)
+  if (!fs.existsSync(index)) return [WHOLE]
+  try {
+    return [...new Set(Object.values(Index.parse(JSON.parse(fs.readFileSync(index, 'utf8'))).weight_map))]
+  } catch (cause) {
+    throw new Error(`${index} is damaged.`, { cause })
+  }
+}
+
+const missingIn = (folder: string) =>
+  [...SETTINGS, ...weightsIn(folder)].filter((file) => !fs.existsSync(path.join(folder, file)))
 const authorisation = (): Record<string, string> =>
   process.env.HF_TOKEN ? { authorization: `Bearer ${process.env.HF_TOKEN}` } : {}
 const addressOf = (name: string, revision: string, file: string) =>
@@ -49,7 +72,7 @@ async function describe(name: string, url: string, hops = 5): Promise<{ commit: 
   const cause = [401, 403].includes(response.status)
     ? 'it is gated, private or unknown. For a gated model, accept its terms on Hugging Face and set HF_TOKEN'
     : `the hub has no ${path.posix.basename(url)} for it (HTTP ${response.status})`
-  throw new Error(`${name} could not be downloaded: ${cause}.`)
+  throw new (response.status === 404 ? NotOnHub : Error)(`${name} could not be downloaded: ${cause}.`)
 }
 
 async function commitOf(name: string, reference: string): Promise<string> {
@@ -65,24 +88,32 @@ async function commitOf(name: string, reference: string): Promise<string> {
 async function fromHub(name: string, reference: string, job: Job): Promise<ModelFiles> {
   const commit = await commitOf(name, reference)
   const standard = path.join(standardCache(name), 'snapshots', commit)
-  const folder = isComplete(standard) ? standard : cachePath('models', name, commit)
+  const folder = missingIn(standard).length === 0 ? standard : cachePath('models', name, commit)
   fs.mkdirSync(folder, { recursive: true })
-  for (const file of FILES) {
-    if (fs.existsSync(path.join(folder, file))) continue
+  async function fetchFile(file: string): Promise<void> {
+    if (fs.existsSync(path.join(folder, file))) return
     const url = addressOf(name, commit, file)
     const { checksum } = await describe(name, url)
     await download({ name, url, checksum, headers: authorisation() }, path.join(folder, file), job)
   }
-  return { source: `${name}@${commit}`, revision: `${name}@${commit}`, folder }
+  for (const file of SETTINGS) await fetchFile(file)
+  // Gigabytes are not downloaded for a model that would then be refused.
+  architectureIn(folder, name)
+  await fetchFile(weightsIn(folder)[0]!).catch((error) =>
+    error instanceof NotOnHub ? fetchFile(INDEX).catch(() => Promise.reject(error)) : Promise.reject(error)
+  )
+  for (const file of weightsIn(folder)) await fetchFile(file)
+  return { source: `${name}@${commit}`, revision: `${name}@${commit}`, folder, weights: weightsIn(folder) }
 }
 
 /** `model` is a folder, or a name on Hugging Face with an optional `@revision`. */
 export async function findModel(model: string, job: Job): Promise<ModelFiles> {
   if (fs.statSync(model, { throwIfNoEntry: false })?.isDirectory()) {
     const folder = path.resolve(model)
-    if (!isComplete(folder)) throw new Error(`The model folder ${model} must hold ${FILES.join(', ')}.`)
-    const checksums = await Promise.all(FILES.map((file) => checksumOf(path.join(folder, file))))
-    return { source: folder, revision: createHash('sha256').update(checksums.join()).digest('hex'), folder }
+    const [missing, weights] = [missingIn(folder), weightsIn(folder)]
+    if (missing.length > 0) throw new Error(`The model folder ${model} must hold ${missing.join(', ')}.`)
+    const checksums = await Promise.all([...SETTINGS, ...weights].map((file) => checksumOf(path.join(folder, file))))
+    return { source: folder, revision: createHash('sha256').update(checksums.join()).digest('hex'), folder, weights }
   }
   const [, name, reference] = /^(\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(\w[\w.-]*))?$/.exec(model) ?? []
   if (!name) throw new Error(`The encoder ${model} is neither a folder nor a model's name on Hugging Face.`)

@@ -105,9 +105,10 @@ export function int8Parts(graph: Graph, weights: Weights, calibration: Calibrati
 
       return names.map((name) => {
         const weight = weights.tensor(`${name}.weight`)
-        const bias = weights
-          .tensor(`${name}.bias`)
-          .data.map((value, out) => (factors ? value + dot(row(weight, out), mean) : value))
+        const own = weights.has(`${name}.bias`)
+          ? weights.tensor(`${name}.bias`).data
+          : new Float32Array(weight.shape[0]!)
+        const bias = own.map((value, out) => (factors ? value + dot(row(weight, out), mean) : value))
         const { matrix, scales } = quantise(weight, factors)
         const inputs = [bytes, graph.constant(matrix), graph.constant(scalar(1)), graph.constant(scales), byte(zero)]
         const product = graph.node(

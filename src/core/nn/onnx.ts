@@ -1,5 +1,8 @@
 // Writes a graph as an ONNX ModelProto. The field numbers are those of onnx.proto.
+import fs from 'node:fs'
+import path from 'node:path'
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire'
+import { writeWhole } from '../cache.ts'
 import type { Attribute, Graph, Node, Value } from './graph.ts'
 import { bytesOf, ELEMENT_TYPES, typeOf } from './tensor.ts'
 
@@ -41,8 +44,34 @@ function declaration(number: number, name: string, { type, shape }: Value, withS
   return nested(number, text(1, name), nested(2, tensorType))
 }
 
+/** Gives the fields that hold a constant's bytes, or that tell where they lie. */
+type Storage = (bytes: Uint8Array) => Message[]
+const inline: Storage = (bytes) => [nested(9, [bytes])]
+
+/** A protobuf message ends at 2 GB. */
+export const isTooLargeForOne = ({ constants }: Graph): boolean =>
+  constants.values().reduce((sum, { data }) => sum + data.byteLength, 0) > 1.5e9
+
+/** A graph that is too large for one file gets a second beside it, with its constants. The first appears when both are whole. */
+export function saveOnnx(file: string, graph: Graph, outputs: Record<string, Value>): void {
+  if (!isTooLargeForOne(graph)) return writeWhole(file, toOnnx(graph, outputs))
+  const beside = `${file}.${process.pid}.data`
+  fs.writeFileSync(beside, '')
+  const outside: Storage = (bytes) => {
+    // onnxruntime reads small constants, such as shapes, before it opens the second file.
+    if (bytes.length < 4096) return inline(bytes)
+    const where = { location: path.basename(beside), offset: fs.statSync(beside).size, length: bytes.length }
+    fs.appendFileSync(beside, bytes)
+    return [
+      ...Object.entries(where).map(([key, value]) => nested(13, text(1, key), text(2, String(value)))),
+      integer(14, 1)
+    ]
+  }
+  writeWhole(file, toOnnx(graph, outputs, outside))
+}
+
 /** Only what the outputs depend on is written. Every input stays, so that callers may always feed them all. */
-export function toOnnx(graph: Graph, outputs: Record<string, Value>): Uint8Array {
+export function toOnnx(graph: Graph, outputs: Record<string, Value>, store = inline): Uint8Array {
   const named = Object.entries(outputs)
   const copies = named.map(([output, { name }]) => ({ operator: 'Identity', inputs: [name], output, attributes: {} }))
   const needed = new Set(Object.keys(outputs))
@@ -57,7 +86,7 @@ export function toOnnx(graph: Graph, outputs: Record<string, Value>): Uint8Array
         ...shape.map((length) => integer(1, length)),
         integer(2, ELEMENT_TYPES[typeOf(data)].onnx),
         text(8, name),
-        nested(9, [bytesOf(data)])
+        ...store(bytesOf(data))
       )
     )
   const body = [

@@ -188,6 +188,32 @@ export function slice(x: Value, start: number, end: number): Value {
   return withRules(y, [x, (dy) => graph.node('Pad', [dy, graph.integers([start, after]), undefined, axis], x.shape)])
 }
 
+/** Along the last axis. */
+export function concat(a: Value, b: Value): Value {
+  const [first, second] = [a, b].map((x) => x.shape.at(-1)) as [number, number]
+  const y = a.graph.node('Concat', [a, b], a.shape.with(-1, first + second), { axis: lastAxis(a) })
+  return withRules(y, [a, (dy) => slice(dy, 0, first)], [b, (dy) => slice(dy, first, first + second)])
+}
+
+/** Repeats along the axes of length 1, and along new ones in front. */
+export function expand(x: Value, shape: Shape): Value {
+  return withRules(x.graph.node('Expand', [x, x.graph.shapeValue(shape)], shape), [x, (dy) => like(x, dy)])
+}
+
+/** Takes from each row of the last axis the elements at `places`, whose other axes are those of `x`. */
+export function take(x: Value, places: Value): Value {
+  const [{ graph }, axis] = [x, lastAxis(x)]
+  const empty = () => graph.node('Expand', [graph.constant(scalar(0)), shapeOf(x)], x.shape)
+  return withRules(graph.node('GatherElements', [x, places], places.shape, { axis }), [
+    x,
+    (dy) => graph.node('ScatterElements', [empty(), places, dy], x.shape, { axis, reduction: 'add' })
+  ])
+}
+
+/** Has no gradient. */
+export const clip = (x: Value, low: number, high: number): Value =>
+  x.graph.node('Clip', [x, ...[low, high].map((limit) => cast(x.graph.constant(scalar(limit)), x.type))], x.shape)
+
 /** Over the last axis. */
 export function layerNorm(x: Value, gain: Value, bias: Value, epsilon: number): Value {
   const y = x.graph.node('LayerNormalization', [x, gain, bias], x.shape, { epsilon: { float: epsilon } })

@@ -1,9 +1,12 @@
+import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import os from 'node:os'
+import path from 'node:path'
 import type * as Ort from 'onnxruntime-node'
+import { cachePath } from '../cache.ts'
 import { runtimeFolder } from './cuda.ts'
 import { Graph, type Value } from './graph.ts'
-import { toOnnx } from './onnx.ts'
+import { isTooLargeForOne, saveOnnx, toOnnx } from './onnx.ts'
 import { type Data, type Tensor, typeOf } from './tensor.ts'
 
 export const PROVIDERS = ['cuda', 'dml', 'coreml', 'webgpu', 'cpu'] as const
@@ -70,7 +73,24 @@ export class Session<Output extends string = string> {
     options?: SessionOptions
   ): Promise<Session<Output>> {
     const graph = new Graph()
-    return Session.load(toOnnx(graph, define(graph)), provider, options)
+    return Session.of(graph, define(graph), provider, options)
+  }
+
+  static async of(
+    graph: Graph,
+    outputs: Record<string, Value>,
+    provider: Provider,
+    options?: SessionOptions
+  ): Promise<Session> {
+    if (!isTooLargeForOne(graph)) return Session.load(toOnnx(graph, outputs), provider, options)
+    const folder = fs.mkdtempSync(cachePath('graphs', 'large-'))
+    try {
+      saveOnnx(path.join(folder, 'model.onnx'), graph, outputs)
+      return await Session.load(path.join(folder, 'model.onnx'), provider, { ...options, large: true })
+    } finally {
+      // Windows keeps a file that is in use. It then goes when the cache is cleared.
+      await fs.promises.rm(folder, { recursive: true }).catch(() => {})
+    }
   }
 
   async run(feeds: Feeds): Promise<Record<Output, Tensor>> {

@@ -22,15 +22,21 @@ export class Tokenizer {
   readonly #lead: string
   readonly #surfaces = new Map<string, string>()
 
-  constructor(definition: Definition) {
+  /** A decoder's sequence opens with `bos`, and a token that the model has no other use for closes it. */
+  constructor(definition: Definition, bos?: number) {
     // Without its special tokens the library reads "[SEP]" or "<s>" in a user's text as text.
     this.#library = new Library(
       { ...definition, added_tokens: definition.added_tokens.filter((token) => !token.special) },
       {}
     )
     const ids = new Map(definition.added_tokens.map(({ content, id }) => [content, id]))
+    const spare =
+      definition.added_tokens.find(({ content }) => /unused|reserved|empty_output/.test(content)) ??
+      definition.added_tokens.findLast(({ id }) => id !== bos)
     const [open, close] =
-      this.#library.post_processor?.post_process([], null, true).tokens.map((token) => ids.get(token)) ?? []
+      bos === undefined
+        ? (this.#library.post_processor?.post_process([], null, true).tokens.map((token) => ids.get(token)) ?? [])
+        : [bos, spare?.id]
     if (open === undefined || close === undefined)
       throw new Error('The tokenizer does not frame a text with special tokens.')
     this.frame = [open, close]

@@ -1,6 +1,5 @@
 import { gradients } from './gradients.ts'
 import type { Value } from './graph.ts'
-import { toOnnx } from './onnx.ts'
 import { add, divide, multiply, reduce, reshape, sqrt, subtract } from './ops.ts'
 import { type Feeds, type Held, hold, type Provider, readBack, Session } from './session.ts'
 import { scalar, type Tensor, zeros } from './tensor.ts'
@@ -77,7 +76,7 @@ export class Trainer {
     })
 
     const sessionOptions = { keepOnDevice: Object.keys(outputs), large: options.large }
-    const session = await Session.load(toOnnx(graph, { loss, ...outputs }), provider, sessionOptions)
+    const session = await Session.of(graph, { loss, ...outputs }, provider, sessionOptions)
     const names = parameters.map(({ name }) => name)
     return new Trainer(session, names, resumed ?? { steps: 0, tensors })
   }

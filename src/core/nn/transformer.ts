@@ -1,8 +1,6 @@
-import fs from 'node:fs'
 import path from 'node:path'
-import { z } from 'zod'
 import type { Architecture, Parts, Weights } from './families/family.ts'
-import { FAMILIES } from './families/index.ts'
+import { architectureIn, readJson } from './families/index.ts'
 import type { Value } from './graph.ts'
 import type { ModelFiles } from './hub.ts'
 import { gather } from './ops.ts'
@@ -16,39 +14,33 @@ export class Transformer implements Weights {
   readonly architecture: Architecture
   /** The weights that a fine-tuning replaced. */
   readonly changes: Map<string, Tensor>
-  readonly #file: Safetensors
-  readonly #names: Map<string, string>
+  /** By plain name: the file that holds a weight, and its name there. */
+  readonly #places: Map<string, [Safetensors, string]>
   #tokenizer?: Tokenizer
 
   constructor(files: ModelFiles, changes = new Map<string, Tensor>()) {
     this.files = files
     this.changes = changes
-    const config = this.#json('config.json')
-    const family = FAMILIES.get(config.model_type)
-    if (!family) {
-      throw new Error(
-        `${files.source} is a ${config.model_type} model. Supported are ${[...FAMILIES.keys()].join(', ')}.`
-      )
-    }
-    try {
-      this.architecture = family(config)
-    } catch (cause) {
-      if (!(cause instanceof z.ZodError)) throw cause
-      throw new Error(`${files.source} has an unsupported ${cause.issues[0]!.path.join('.')} in its config.json.`, {
-        cause
-      })
-    }
-    this.#file = Safetensors.open(path.join(files.folder, 'model.safetensors'))
-    this.#names = new Map(this.#file.names.map((name) => [this.architecture.plainName(name), name]))
+    this.architecture = architectureIn(files.folder, files.source)
+    const shards = files.weights.map((file) => Safetensors.open(path.join(files.folder, file)))
+    this.#places = new Map(
+      shards.flatMap((shard) => shard.names.map((name) => [this.architecture.plainName(name), [shard, name]]))
+    )
+  }
+
+  has(name: string): boolean {
+    return this.#places.has(name)
   }
 
   get tokenizer(): Tokenizer {
-    return (this.#tokenizer ??= new Tokenizer(this.#json('tokenizer.json')))
+    return (this.#tokenizer ??= new Tokenizer(readJson(this.files.folder, 'tokenizer.json'), this.architecture.bos))
   }
 
   tensor(name: string, start?: number, end?: number): Tensor {
     const changed = this.changes.get(name)
-    if (!changed) return this.#file.tensor(this.#names.get(name) ?? name, start, end)
+    const [shard, own] = this.#places.get(name) ?? []
+    if (!shard) throw new Error(`${this.files.source} has no weight ${name}.`)
+    if (!changed) return shard.tensor(own!, start, end)
     if (start === undefined || end === undefined) return changed
     const width = changed.shape[1]!
     return { data: changed.data.subarray(start * width, end * width), shape: [end - start, width] }
@@ -70,20 +62,12 @@ export class Transformer implements Weights {
   ): Value[] {
     const last = layers.at(-1)!
     const states: Value[] = []
-    let x = this.architecture.embed(partsOf(0), words, positions)
+    const { x: first, layer } = this.architecture.start(partsOf(0), words, positions)
+    let x = first
     for (let number = 1; number < last; number++) {
-      x = this.architecture.layer(partsOf(number), number, x)
+      x = layer(partsOf(number), number, x)
       if (layers.includes(number)) states.push(gather(x, rows))
     }
-    return [...states, this.architecture.layer(partsOf(last), last, x, rows)]
-  }
-
-  #json(file: string) {
-    const full = path.join(this.files.folder, file)
-    try {
-      return JSON.parse(fs.readFileSync(full, 'utf8'))
-    } catch (cause) {
-      throw new Error(`${full} is damaged.`, { cause })
-    }
+    return [...states, layer(partsOf(last), last, x, rows)]
   }
 }

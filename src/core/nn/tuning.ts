@@ -3,9 +3,9 @@ import type { Random } from '../random.ts'
 import { Dropout } from './dropout.ts'
 import type { Parts } from './families/family.ts'
 import { Graph } from './graph.ts'
-import { attention, inferenceParts } from './inference.ts'
+import { attention, inferenceParts, partsFrom } from './inference.ts'
 import { calibrate, int8Parts } from './int8.ts'
-import { add, gather, layerNorm, linear, matmul, multiply, RULED_OUT } from './ops.ts'
+import { add, gather, layerNorm, matmul, multiply, RULED_OUT } from './ops.ts'
 import { batchInputs, batchOf, type Sequence } from './sequences.ts'
 import { type Feeds, Session } from './session.ts'
 import { indices, normal, row, type Tensor, vector, zeros } from './tensor.ts'
@@ -41,11 +41,12 @@ function trainingParts(
   const parameter = (name: string, start: Tensor) => graph.parameter((tower?.name ?? '') + name, start)
   const table = (name: string) =>
     rank > 0 ? graph.constant(transformer.tensor(name)) : parameter(name, transformer.tensor(name))
+  const plain = partsFrom(transformer, table)
   return {
-    table,
+    ...plain,
     linears: (names, x) =>
       names.map((name) => {
-        const y = linear(x, table(`${name}.weight`), table(`${name}.bias`))
+        const y = plain.linears([name], x)[0]!
         if (rank === 0) return y
         const [inputs, outputs] = [x.shape[1] as number, y.shape[1] as number]
         const down = matmul(x, parameter(`${name}.down`, normal([rank, inputs], inputs ** -0.5, random)), {
@@ -56,8 +57,6 @@ function trainingParts(
           matmul(multiply(down, LORA_SCALE), parameter(`${name}.up`, zeros(outputs, rank)), { flipB: true })
         )
       }),
-    norm: (name, x, residual, epsilon) =>
-      layerNorm(add(x, residual), table(`${name}.weight`), table(`${name}.bias`), epsilon),
     drop: (x) => dropout.apply(x)
   }
 }

@@ -9,7 +9,7 @@ import type { Workshop } from './workshop.ts'
 
 export const ROBERTA = 'FacebookAI/roberta-base'
 export const MINILM = 'sentence-transformers/all-MiniLM-L6-v2'
-const MULTILINGUAL = 'FacebookAI/xlm-roberta-base'
+export const MULTILINGUAL = 'FacebookAI/xlm-roberta-base'
 
 /** The options of every system that uses an encoder. */
 export const EncoderOptions = z.object({
@@ -17,7 +17,7 @@ export const EncoderOptions = z.object({
   precision: z
     .enum(['auto', ...PRECISIONS])
     .default('auto')
-    .describe('of the encoder; auto is int8 on the CPU, float16 on a GPU that has it'),
+    .describe('of the encoder; for the BERT family auto is int8 on the CPU and float16 on a GPU, and else float32'),
   /** Set by pinning. It shows when the files in an encoder's folder have changed. */
   revision: z.string().optional()
 })
@@ -25,10 +25,12 @@ export type EncoderOptions = z.infer<typeof EncoderOptions>
 
 export function pinEncoder(forEnglish: string) {
   return async <Options extends EncoderOptions>(options: Options, workshop: Workshop): Promise<Options> => {
-    const { source, revision } = (
-      await workshop.transformer(options.encoder ?? (isEnglish(workshop.lexicon) ? forEnglish : MULTILINGUAL))
-    ).files
+    const {
+      files: { source, revision },
+      architecture
+    } = await workshop.transformer(options.encoder ?? (isEnglish(workshop.lexicon) ? forEnglish : MULTILINGUAL))
     const automatic = async () => {
+      if (!architecture.takesLowPrecision) return 'float32'
       const { provider } = await workshop.device()
       return provider === 'cpu' ? 'int8' : (await hasHalfPrecision(provider)) ? 'float16' : 'float32'
     }

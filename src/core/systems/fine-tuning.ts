@@ -5,7 +5,6 @@ import { z } from 'zod'
 import { cachePath } from '../cache.ts'
 import type { EncoderSettings } from '../nn/encoder.ts'
 import type { Value } from '../nn/graph.ts'
-import { toOnnx } from '../nn/onnx.ts'
 import { runCourse } from '../nn/schedule.ts'
 import { type Feeds, Session } from '../nn/session.ts'
 import type { Tensor } from '../nn/tensor.ts'
@@ -84,7 +83,7 @@ export async function fineTune<Lesson>(
   workshop: Workshop
 ): Promise<Map<string, Tensor>> {
   const { provider } = await workshop.device()
-  const judging = checks.length > 0 ? await Session.load(toOnnx(loss.graph, { loss }), provider) : undefined
+  const judging = checks.length > 0 ? await Session.of(loss.graph, { loss }, provider) : undefined
   async function judge(weights: Map<string, Tensor>): Promise<number> {
     const losses: number[] = []
     for (const [number, batch] of checks.entries()) {
