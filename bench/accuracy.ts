@@ -107,7 +107,7 @@ await runSteps({
   async best() {
     const project = await benchmarkProject('best')
     await troponym('import', project, data('wngt/verb.xml.gz'))
-    await trainAndScore('best', project, '--system', 'best', '--minutes', '6')
+    await trainAndScore('best', project, '--system', 'best', '--minutes', '4')
     console.log((await troponym('rounds', project))[0].remark)
   },
   'all-words': async () => trainAndScore('all-words', await benchmarkProject('all-words', 'all'), '--no-folds')

@@ -8,10 +8,10 @@ const ON_VERBS = {
   bilstm: [],
   classifier: [],
   ewiser: [],
-  bem: ['--minutes', '3'],
-  glossbert: ['--minutes', '10'],
-  consec: ['--minutes', '2'],
-  sandwich: ['--minutes', '2']
+  bem: ['--minutes', '2'],
+  glossbert: ['--minutes', '4'],
+  consec: ['--minutes', '1'],
+  sandwich: ['--minutes', '1']
 }
 const ON_ALL_WORDS = ['lesk', 'extended-lesk', 'ukb', 'ims']
 

@@ -9,6 +9,7 @@ import { models } from './commands/models.ts'
 import { results } from './commands/results.ts'
 import { tagging } from './commands/tagging.ts'
 import { team } from './commands/team.ts'
+import { wic } from './commands/wic.ts'
 import { remark } from './output.ts'
 
 const GROUPS = {
@@ -18,6 +19,7 @@ const GROUPS = {
   Experiments: experiments,
   Annotation: annotation,
   Tagging: tagging,
+  'Word in context': wic,
   Lexicon: lexicon,
   Colleagues: team
 }

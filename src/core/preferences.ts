@@ -5,6 +5,7 @@ import path from 'node:path'
 import envPaths from 'env-paths'
 import { z } from 'zod'
 import { writeWhole } from './cache.ts'
+import { CarbonFactors } from './energy/carbon.ts'
 import type { Project } from './project/project.ts'
 
 const Preferences = z.object({
@@ -14,6 +15,7 @@ const Preferences = z.object({
     .min(1)
     .catch(() => os.userInfo().username),
   device: z.string().catch('auto'),
+  carbon: CarbonFactors.catch(() => CarbonFactors.parse({})),
   /** Project files, the last opened first. */
   recent: z.array(z.string()).catch([])
 })

@@ -76,3 +76,6 @@ export const spaced = (lemma: string): string => lemma.replaceAll('_', ' ')
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+
+/** Whether it is in a script that puts no space between words. */
+export const isUnspaced = (text: string): boolean => /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(text)

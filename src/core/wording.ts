@@ -1,4 +1,5 @@
 // Phrases that the window, the command line and the report share.
+import type { Energy } from './energy/carbon.ts'
 import type { Kinship } from './lexicon/relations.ts'
 import type { Provider } from './nn/session.ts'
 import type { ImportReport } from './project/import.ts'
@@ -26,6 +27,15 @@ export const roundName = ({ id, system, kind }: Pick<Round, 'id' | 'system' | 'k
 export function duration(seconds: number): string {
   if (seconds < 90) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`
+}
+
+const rough = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 2 })
+
+export const energyUsed = ({ kwh, measured }: Energy): string => `${measured ? '' : '≈ '}${rough(1000 * kwh)} Wh`
+
+export function energyLine({ kwh, measured, source, co2eKg, co2eKgBounds: [lower, upper] }: Energy): string {
+  const how = measured ? `measured by ${source.toUpperCase()}` : 'estimated from processor time'
+  return `${rough(1000 * kwh)} Wh, ${how}; ${rough(1000 * co2eKg)} g CO₂e (${rough(1000 * lower)} to ${rough(1000 * upper)})`
 }
 
 export const KINSHIP_NAMES: Record<Kinship, string> = {
@@ -81,3 +91,6 @@ export function importLines({ unresolved, reasons, notes, unreadable }: ImportRe
     unresolved > 0 ? { 'with gold that the lexicon lacks, kept as unresolved': unresolved } : {}
   return [...countLines({ ...gold, ...notes }), ...countLines(reasons, 'skipped '), ...unreadable]
 }
+
+export const namesLine = ({ added, known }: { added: number; known: number }): string =>
+  `Added ${counted(added, 'name')}, and left ${known} that the lexicon has already.`

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { expect, test } from 'vitest'
 import { valueOf } from '../../src/core/findings.ts'
 import { CORPUS, RUN_DIRECT, RUN_FLOW, RUN_MOVE } from '../corpus.ts'
-import { cli, item, jsonLines, MINILM, run, scratch } from '../support.ts'
+import { cli, fixture, item, jsonLines, MINILM, run, scratch } from '../support.ts'
 
 function projectOf(records) {
   const project = scratch('verbs.troponym')
@@ -80,4 +80,33 @@ test("the leaderboard keeps ours apart from others' answers, and what outvotes t
 
   const taken = path.dirname(scratch('index.html', 'mine'))
   expect(run(['experiment', 'leaderboard', project, '--out', taken]).stderr).toContain('Choose an empty one')
+})
+
+test('architectures trains an encoder and a decoder, and each beats its untrained start', () => {
+  const records = CORPUS.filter(({ lemma }) => lemma === 'tell').map((record) => ({
+    ...record,
+    split: /d1[01]/.test(record.document) ? 'test' : 'train'
+  }))
+  const encoders = ['tiny-deberta', 'tiny-llama'].map(fixture).join()
+  const { tables, plots } = cli(
+    'experiment',
+    'architectures',
+    projectOf(records),
+    '--encoders',
+    encoders,
+    '--passes',
+    4,
+    '--rate',
+    0.01,
+    '--context',
+    30,
+    '--device',
+    'cpu'
+  )
+  const results = byName(tables[0])
+  expect(Object.values(results).map(({ kind }) => kind)).toEqual(['encoder', 'decoder'])
+  for (const result of Object.values(results))
+    expect(result['by item']).toBeGreaterThan(Math.max(result.untrained, result.chance))
+  expect(byName(tables[2])['tiny-llama']['tiny-deberta']).toBeTypeOf('number')
+  expect(plots[0].panels.map(({ points }) => points.length)).toEqual([2, 2])
 })

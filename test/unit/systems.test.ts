@@ -10,7 +10,7 @@ import { bytesOf } from '../../src/core/nn/tensor.ts'
 import { readWordVectors } from '../../src/core/nn/word-vectors.ts'
 import { seeded } from '../../src/core/random.ts'
 import { inTurn } from '../../src/core/systems/cross/consec.ts'
-import { pairsOf } from '../../src/core/systems/cross/pairs.ts'
+import { pairsFor, pairsOf } from '../../src/core/systems/cross/pairs.ts'
 import { byNeighbourhood, neighbourhoods } from '../../src/core/systems/cross/sandwich.ts'
 import { trainSvm } from '../../src/core/systems/ims/svm.ts'
 import { parseOptions, systemNamed, SYSTEMS } from '../../src/core/systems/index.ts'
@@ -232,6 +232,16 @@ describe('from an encoder', () => {
     )
     expect(pair.ids).toEqual([101, ...ids('they <called> it <off> again'), 102, ...ids('cancel, call off'), 102])
     expect(pair.targets[1].rows.map((row) => pair.ids[row])).toEqual(ids('called off'))
+  })
+
+  test('a decoder reads the gloss after a second BOS, and is summed up at its end', async () => {
+    const transformer = await workshop.transformer(fixture('tiny-llama'))
+    const ids = (text) => transformer.tokenizer.tokenize(text).map(({ id }) => id)
+    const [pair] = pairsFor(transformer, tagged('we [run] it', 'run'), ['a shop'], { context: 9, gloss: 9 })
+    expect(pair).toMatchObject({
+      ids: [2, ...ids('we <run> it'), 2, ...ids('a shop'), 3],
+      summary: pair.ids.length - 1
+    })
   })
 
   test('glossbert tells senses apart by their glosses, with no help from frequency', async () => {

@@ -35,7 +35,7 @@ for (const colorScheme of ['light', 'dark']) {
     await window.open('Rounds')
     for (const tab of ['Leaderboard', 'Experiments']) await window.tab(tab).then(() => check(tab))
     await lookUp(window, 'make')
-    for (const tab of ['Senses', 'Confusions', 'Side by side', 'Map', 'Fields', 'Graph'])
+    for (const tab of ['Senses', 'Confusions', 'Side by side', 'Map', 'Pairs', 'Fields', 'Graph'])
       await window.tab(tab).then(() => check(tab))
     await button(page, /^make, do: engage in/).click()
     await check('Neighbourhood')

@@ -3,6 +3,7 @@ import { formatNamed } from '../../core/formats/index.ts'
 import { fileInput } from '../../core/formats/input.ts'
 import { readLexicon } from '../../core/formats/lexicon-file.ts'
 import { sourceNamed } from '../../core/formats/sources.ts'
+import { usualPos } from '../../core/lexicon/lexicon.ts'
 import { importAnswers } from '../../core/project/answers.ts'
 import { holdOut } from '../../core/project/hold-out.ts'
 import { importSources, tally } from '../../core/project/import.ts'
@@ -28,7 +29,10 @@ import { print, remark, terminalJob } from '../output.ts'
 
 export function corpus(program: Command): void {
   projectCommand(program, 'new', 'creates a project')
-    .option('--lexicon <file>', 'WN-LMF, or a table of lemma, sense id and definition; WordNet 3.0 by default')
+    .option(
+      '--lexicon <file>',
+      "WN-LMF, Chinese Wordnet's folder, or a table of senses or of names; WordNet 3.0 by default"
+    )
     .option('--language <tag>', "the lexicon's language, such as en or ckb")
     .action(async (file, options) => {
       const notes = {}
@@ -66,7 +70,7 @@ export function corpus(program: Command): void {
       const report = await importSources(
         project,
         sources.map((name) => sourceNamed(name, format)),
-        { ...options, pos: partsOf(options.pos) },
+        { ...options, pos: partsOf(options.pos ?? usualPos(project.lexicon)) },
         terminalJob()
       )
       print(options, report, () => [`Added ${counted(report.added, 'item')}.`, ...importLines(report)])

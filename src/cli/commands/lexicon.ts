@@ -1,9 +1,10 @@
 import type { Command } from '@commander-js/extra-typings'
 import { fileInput } from '../../core/formats/input.ts'
+import { readNames } from '../../core/formats/regular-polysemy.ts'
 import { lemmasOf, type Lexicon, PARTS_OF_SPEECH } from '../../core/lexicon/lexicon.ts'
 import { normalKey } from '../../core/lexicon/sense-labels.ts'
 import { wordnet } from '../../core/lexicon/wordnet.ts'
-import { addSense } from '../../core/project/own-lexicon.ts'
+import { addNames, addSense } from '../../core/project/own-lexicon.ts'
 import { Project } from '../../core/project/project.ts'
 import { groupSenses, mergeSenses, senseGroups, separateSenses } from '../../core/project/sense-groups.ts'
 import { setSenseNote } from '../../core/project/sense-notes.ts'
@@ -11,7 +12,7 @@ import { counted } from '../../core/text.ts'
 import { confusionsOf, suggestedMerges } from '../../core/views/confusions.ts'
 import { itemsOf, outcomesOf } from '../../core/views/outcomes.ts'
 import { detailsOf } from '../../core/views/senses.ts'
-import { decimal, senseName } from '../../core/wording.ts'
+import { decimal, namesLine, senseName } from '../../core/wording.ts'
 import { command, posOption, projectCommand, selectingCommand, selectionOf } from '../options.ts'
 import { columns, print } from '../output.ts'
 
@@ -67,6 +68,14 @@ export function lexicon(program: Command): void {
       })
       const sense = project.lexicon.sense(id)!
       print(options, { sense: id, number: sense.number }, () => [`${senseName(sense)} is ${id}.`])
+    })
+
+  projectCommand(program, 'add-names', 'gives type classes to the names that the lexicon lacks')
+    .argument('<file>', 'a table of names with their dot objects')
+    .action(async (file, names, options) => {
+      using project = new Project(file)
+      const result = addNames(project, await readNames(fileInput(names)))
+      print(options, result, () => [namesLine(result)])
     })
 
   projectCommand(program, 'guideline', 'sets the note that Review shows with a sense')

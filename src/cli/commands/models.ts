@@ -1,15 +1,17 @@
 import { type Command, Option } from '@commander-js/extra-typings'
+import { CarbonFactors } from '../../core/energy/carbon.ts'
 import { chooseDevice, probeAll } from '../../core/nn/devices.ts'
 import { installCuda } from '../../core/nn/cuda.ts'
-import { preferences } from '../../core/preferences.ts'
+import { preferences, setPreferences } from '../../core/preferences.ts'
 import { Project } from '../../core/project/project.ts'
 import { activateRound, deleteRound } from '../../core/project/rounds.ts'
 import { describeSystems } from '../../core/systems/index.ts'
+import { parseWith } from '../../core/systems/options.ts'
 import { counted } from '../../core/text.ts'
 import { train } from '../../core/training/train.ts'
 import { compareRounds, scoredRounds } from '../../core/views/compare.ts'
 import { referenceSplit } from '../../core/views/summary.ts'
-import { between, decimal, DEVICE_NAMES, duration, leftOutRemark, roundName } from '../../core/wording.ts'
+import { between, decimal, DEVICE_NAMES, duration, energyLine, leftOutRemark, roundName } from '../../core/wording.ts'
 import {
   addOptions,
   amount,
@@ -34,6 +36,8 @@ function addTrain(program: Command): void {
     .option('--minutes <number>', 'fits the schedule of a system that fine-tunes into this time', amount)
     .option('--folds', 'the default, unless the active round has none')
     .option('--no-folds', 'takes a quarter of the time, and leaves the train items without predictions')
+    .option('--hints', "a word's part of speech narrows its senses; the default, unless the active round had none")
+    .option('--no-hints', "chooses among all of a word's senses")
     .option('--only <lemmas>', 'trains on these lemmas alone', list)
     .addOption(deviceOption)
     .addOption(seedOption)
@@ -54,6 +58,7 @@ function addTrain(program: Command): void {
         round: id,
         device: device!.provider,
         seconds,
+        energy: round.energy,
         deviceReason: device!.reason,
         kind,
         system,
@@ -64,6 +69,7 @@ function addTrain(program: Command): void {
       () => [
         `Made ${roundName(round)}: a ${kind === 'full' ? 'full training' : kind} on ${counted(counts.learned, 'item')} in ${duration(seconds)}.`,
         `Device: ${DEVICE_NAMES[device!.provider]}. ${device!.reason}`,
+        `Energy: ${energyLine(round.energy!)}.`,
         round.remark,
         leftOutRemark(round),
         change &&
@@ -112,6 +118,16 @@ export function models(program: Command): void {
       )
     )
   })
+
+  command(program, 'carbon', 'shows or sets the factors that turn energy into CO₂e')
+    .option('--overhead <number>', "the whole computer's energy as a multiple of what is measured")
+    .option('--pue <number>', "the building's energy as a multiple of the computer's")
+    .option('--intensity <number>', "the grid's kg of CO₂e per kWh")
+    .action(({ json, ...given }) => {
+      const carbon = parseWith(CarbonFactors, { ...preferences().carbon, ...given }, 'carbon')
+      if (Object.keys(given).length > 0) setPreferences({ carbon })
+      print({ json }, carbon, () => Object.entries(carbon).map(([name, value]) => `${name} ${value}`))
+    })
 
   command(program, 'devices', 'tries each provider that onnxruntime offers here')
     .addOption(new Option('--install <provider>', 'downloads it first').choices(['cuda'] as const))

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from '@commander-js/extra-typings'
 import { formatNamed } from '../../core/formats/index.ts'
 import { startOf, streamInput } from '../../core/formats/input.ts'
 import { inputSource, sourceNamed } from '../../core/formats/sources.ts'
+import { usualPos } from '../../core/lexicon/lexicon.ts'
 import { wordnet } from '../../core/lexicon/wordnet.ts'
 import { preferences } from '../../core/preferences.ts'
 import { Project } from '../../core/project/project.ts'
@@ -11,7 +12,7 @@ import { counted } from '../../core/text.ts'
 import { resumableSink, runIdentity, streamSink, tagStream } from '../../core/training/tag-stream.ts'
 import { exportRound, openTagger } from '../../core/training/tagger.ts'
 import { refuseToReplace } from '../../core/views/export.ts'
-import { countLines } from '../../core/wording.ts'
+import { countLines, duration, energyLine } from '../../core/wording.ts'
 import {
   columnsOption,
   command,
@@ -49,7 +50,8 @@ export function tagging(program: Command): void {
     .option('--out <file>', 'a run that was killed goes on where it stopped')
     .addOption(deviceOption)
     .action(async (file, options) => {
-      const pos = partsOf(options.pos)
+      using project = options.project ? new Project(options.project) : undefined
+      const pos = partsOf(options.pos ?? usualPos(project?.lexicon ?? wordnet))
       if (!options.project && pos.some((part) => part !== 'verb')) {
         throw new Error(
           'The ready-made model covers verbs only. Train one for all words: `new words.troponym`, `import words.troponym semcor --pos all`, `train words.troponym`. Then tag with --project words.troponym.'
@@ -58,7 +60,6 @@ export function tagging(program: Command): void {
       const format = options.format ? formatNamed(options.format, 'read') : undefined
       const piped = file === '-' ? await streamInput('input', process.stdin) : undefined
       const source = piped ? inputSource(piped, format) : sourceNamed(file, format)
-      using project = options.project ? new Project(options.project) : undefined
       const from = project && { project, round: chosenRound(project, options.round) }
       if (options.out) refuseToReplace(options.out, file)
 
@@ -69,17 +70,18 @@ export function tagging(program: Command): void {
       )
       workshop.keepsVectors = false
       const tagger = await openTagger(workshop, from)
-      const untrained = pos.filter((part) => part !== 'other' && !tagger.parts.includes(part))
+      const untrained = pos.filter(
+        (part) => part !== 'other' && workshop.lexicon.lemmas(part).length > 0 && !tagger.parts.includes(part)
+      )
       if (untrained.length > 0)
         remark(`This round has learned no ${untrained.join(' or ')}s, so it has only the lexicon to go by for them.`)
       const run = { pos, lemma: options.lemma, shard: options.shard, columns: options.columns }
       const identity = runIdentity(file, from, run) + (piped ? await startOf(piped) : '')
       const sink = options.out ? resumableSink(options.out, identity) : streamSink(process.stdout)
-      const { sentences, targets, notes } = await tagStream(source, tagger, run, sink, workshop)
-      if (!options.out) return
-      print(options, { sentences, targets }, () => [
-        `Tagged ${counted(targets, 'target')}${sink.done > 0 ? ', after those of an earlier run' : ''}.`
-      ])
+      const { notes, ...result } = await tagStream(source, tagger, run, sink, workshop)
+      const line = `Tagged ${counted(result.targets, 'target')}${sink.done > 0 ? ', after those of an earlier run,' : ''} in ${duration(result.seconds)}. Energy: ${energyLine(result.energy)}.`
+      if (options.out) print(options, result, () => [line])
+      else remark(line)
       remark(...countLines(notes))
     })
 

@@ -9,12 +9,17 @@ export interface Bench {
   device?: string
 }
 
-export interface Experiment<Options = Record<string, unknown>> {
+/** `Input` is a project's bench, or that of an experiment on a file. */
+export interface Experiment<Options = Record<string, unknown>, Input = Bench> {
   description: string
+  /** What its file is, if it reads one in place of a project. */
+  reads?: string
   /** Its fields become options of `experiment NAME` and of the window's form. */
   options: z.ZodType<Options> & Pick<z.ZodObject, 'shape'>
-  run(options: Options, bench: Bench): Promise<Findings>
+  run(options: Options, input: Input): Promise<Findings>
 }
+
+export type FileBench = Omit<Bench, 'project'> & { file: string }
 
 /** For an option that lists names with commas. */
 export const namesIn = (list = ''): string[] =>

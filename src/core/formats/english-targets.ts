@@ -1,6 +1,8 @@
 // Finds sentences and their targets in raw English.
+import { range } from 'd3'
 import { taggedSentences, taggedTokens, type Token } from '../lexicon/english-tagger.ts'
 import { lemmasOf, type Lexicon, normalLemma, parsePos, type Pos } from '../lexicon/lexicon.ts'
+import { dotObjectOf } from '../lexicon/type-classes.ts'
 import type { Target } from '../project/types.ts'
 import { joinedSpans } from '../text.ts'
 
@@ -74,6 +76,19 @@ function targetAt(
   return lemma === undefined ? undefined : { lemma: normalLemma(lemma), taken: [at] }
 }
 
+/** A proper noun is a target only if the lexicon has it as a name with a dot object. */
+function nameAt(tokens: Token[], at: number, lexicon: Lexicon): ReturnType<typeof targetAt> {
+  return range(Math.min(LONGEST_PHRASE, tokens.length - at), 0, -1)
+    .map((length) => ({
+      lemma: tokens
+        .slice(at, at + length)
+        .map(({ form }) => form)
+        .join('_'),
+      taken: range(at, at + length)
+    }))
+    .find(({ lemma }) => dotObjectOf(lexicon, { lemma, pos: 'noun' }))
+}
+
 /** What follows a verb: the head of its object, and its particle or preposition. It reads tags only, so it is a rough guide. */
 export function complementsOf(text: string, verbEnd: number): { object?: string; particle?: string } {
   const following = taggedTokens(text).filter(({ span }) => span[0] >= verbEnd)
@@ -98,12 +113,12 @@ export function englishSentences(
   return taggedSentences(paragraph).map(({ text, tokens }) => {
     const used = new Set<number>()
     const targets = tokens.flatMap(({ tag }, at): Target[] => {
-      const pos = isMainVerb(tokens, at, lexicon)
-        ? 'verb'
-        : tag === 'VERB' || tag === 'PROPN'
-          ? undefined
-          : parsePos(tag)
-      const found = pos && wanted.includes(pos) && !used.has(at) && targetAt(tokens, at, pos, lexicon)
+      const pos = isMainVerb(tokens, at, lexicon) ? 'verb' : tag === 'VERB' ? undefined : parsePos(tag)
+      const found =
+        pos &&
+        wanted.includes(pos) &&
+        !used.has(at) &&
+        (tag === 'PROPN' ? nameAt(tokens, at, lexicon) : targetAt(tokens, at, pos, lexicon))
       if (!found) return []
       for (const place of found.taken) used.add(place)
       return [{ lemma: found.lemma, pos, spans: joinedSpans(found.taken.map((place) => tokens[place]!.span)) }]

@@ -11,6 +11,8 @@ export interface SourceItem {
   spans: Span[]
   lemma: string
   pos?: Pos
+  /** Set if no tagger and no source gave the part of speech. */
+  isGuessed?: boolean
   /** Senses as the source writes them. */
   gold: string[]
   meta?: Meta

@@ -1,3 +1,4 @@
+import { chineseWordnet, CWN_START } from './chinese-wordnet.ts'
 import { ITEM_COLUMNS, openTable } from './columns.ts'
 import { conllu } from './conllu.ts'
 import type { Format } from './format.ts'
@@ -7,6 +8,7 @@ import { jsonLines } from './json-lines.ts'
 import { key } from './key.ts'
 import { plainText } from './plain-text.ts'
 import { raganato } from './raganato.ts'
+import { hasDotObjects, regularPolysemy } from './regular-polysemy.ts'
 import { SEMCOR_FILE, semcor } from './semcor.ts'
 import { table } from './table.ts'
 
@@ -20,7 +22,9 @@ export const FORMATS = new Map<string, Format>(
     conllu,
     text: plainText,
     semcor,
-    'gloss-corpus': glossCorpus
+    'gloss-corpus': glossCorpus,
+    cwn: chineseWordnet,
+    'regular-polysemy': regularPolysemy
   })
 )
 
@@ -43,6 +47,14 @@ export function formatByEnding(name: string): Format | undefined {
 /** By the file's ending, and by its first lines where the ending leaves it open. */
 export async function formatOf(input: Input): Promise<Format> {
   const format = SEMCOR_FILE.test(input.name) ? semcor : formatByEnding(input.name)
+  if (format === jsonLines && CWN_START.test((await startOf(input)).trimStart())) return chineseWordnet
+  // An export of such items has its dot objects as meta, and its targets as spans.
+  if (
+    format === table &&
+    (await hasDotObjects(input)) &&
+    (await openTable(input, ITEM_COLUMNS)).roles.spans === undefined
+  )
+    return regularPolysemy
   if (format && format !== raganato && format !== plainText) return format
   if (/\.(docx?|pdf|odt|ods|xls|rtf|html?|troponym)$/i.test(input.name)) {
     throw new Error(`Troponym cannot import ${input.name}. Save it as plain text, CSV or xlsx.`)

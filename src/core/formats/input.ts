@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { createGunzip } from 'node:zlib'
 import { unzipSync } from 'fflate'
+import { z } from 'zod'
 import { LIMITS } from '../limits.ts'
 
 /** A file, a member of an archive, standard input or pasted text. */
@@ -102,6 +103,18 @@ export async function* textOf(input: Input): AsyncGenerator<string> {
   }
   for await (const bytes of input.bytes()) yield decode(bytes)
   yield decode()
+}
+
+/** A file that is one JSON value. `what` names the format in a refusal. */
+export async function jsonOf<T>(input: Input, schema: z.ZodType<T>, what: string): Promise<T> {
+  const bytes = await wholeOf(input)
+  const text = (await Array.fromAsync(textOf({ ...input, bytes: () => [bytes] }))).join('')
+  try {
+    return schema.parse(JSON.parse(text))
+  } catch (cause) {
+    const path = cause instanceof z.ZodError && cause.issues[0]!.path.join('.')
+    throw new Error(`${input.name} is damaged${path ? ` at ${path}` : ''}, or is not ${what}.`, { cause })
+  }
 }
 
 export interface Line {

@@ -1,10 +1,13 @@
-// A lexicon from a file: WN-LMF, or a table with a row per sense.
+// A lexicon from a file: WN-LMF, Chinese Wordnet, names with dot objects, or a table with a row per sense.
+import fs from 'node:fs'
 import { entryKey, normalLemma, parsePos, type Sense, type Synset } from '../lexicon/lexicon.ts'
 import { wordnet } from '../lexicon/wordnet.ts'
 import type { LexiconContents } from '../project/own-lexicon.ts'
+import { readChineseWordnet } from './chinese-wordnet.ts'
 import { openTable } from './columns.ts'
 import { at } from './format.ts'
 import { fileInput, type Input } from './input.ts'
+import { hasDotObjects, readNames } from './regular-polysemy.ts'
 import { readLmf } from './wn-lmf.ts'
 
 const COLUMNS = {
@@ -81,7 +84,11 @@ export async function readLexicon(
   note: (remark: string) => void,
   language?: string
 ): Promise<LexiconContents> {
-  const input = fileInput(file)
-  const contents = await (/\.(xml|lmf)$/i.test(input.name) ? readLmf(input, note) : readSenseTable(input))
+  const isCwn = fs.statSync(file, { throwIfNoEntry: false })?.isDirectory() || /\.json(\.gz)?$/i.test(file)
+  async function read(input: Input) {
+    if (/\.(xml|lmf)$/i.test(input.name)) return readLmf(input, note)
+    return (await hasDotObjects(input)) ? readNames(input) : readSenseTable(input)
+  }
+  const contents = await (isCwn ? readChineseWordnet(file) : read(fileInput(file)))
   return { ...contents, language: language ?? contents.language }
 }

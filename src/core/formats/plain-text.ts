@@ -1,3 +1,4 @@
+import { greatest } from 'd3'
 import { isEnglish, lemmasOf, type Lexicon, type Pos } from '../lexicon/lexicon.ts'
 import { LIMITS } from '../limits.ts'
 import type { Target } from '../project/types.ts'
@@ -13,7 +14,7 @@ const LONGEST_PHRASE = 4
 /** Segmenting takes time that grows faster than the text, so a long paragraph goes in parts. */
 const PART = /[^]{1,2000}$|[^]{0,2000}[.!?。！？؟]\s*|[^]{1,2000}\s|[^]{1,2000}/gu
 
-/** With no tagger for the language, each longest run of words that the lexicon knows is a target. */
+/** With no tagger for the language, each longest run of words that the lexicon knows is a target, in its part of speech with most senses. */
 function sentencesByLexicon(
   paragraph: string,
   lexicon: Lexicon,
@@ -28,16 +29,24 @@ function sentencesByLexicon(
   return texts.filter(Boolean).map((text) => {
     let point = 0
     const spans = Array.from(words!.segment(text)).flatMap(({ segment, isWordLike }): Span[] => {
-      const span: Span = [point, (point += lengthOf(segment))]
-      return isWordLike ? [span] : []
+      const [start, end] = [point, (point += lengthOf(segment))]
+      if (!isWordLike) return []
+      // The segmenter leaves Mandarin's aspect markers on some verbs.
+      return /.[了過过著着]$/u.test(segment)
+        ? [
+            [start, end - 1],
+            [end - 1, end]
+          ]
+        : [[start, end]]
     })
     const targets: Target[] = []
     for (let at = 0; at < spans.length; at++) {
       for (let last = Math.min(at + LONGEST_PHRASE, spans.length) - 1; last >= at; last--) {
         const span: Span = [spans[at]![0], spans[last]![1]]
-        const [entry] = wanted.flatMap((pos) =>
+        const entries = wanted.flatMap((pos) =>
           lemmasOf(lexicon, sliceOf(text, ...span), pos).map((lemma) => ({ lemma, pos }))
         )
+        const entry = greatest(entries, (one) => lexicon.candidates(one).length)
         if (!entry) continue
         targets.push({ ...entry, spans: [span] })
         at = last
@@ -86,7 +95,7 @@ export const plainText: Format = {
           text,
           document: input.name,
           isWhole: true,
-          items: targets.map((target) => ({ ...target, place, gold: [] }))
+          items: targets.map((target) => ({ ...target, place, gold: [], isGuessed: !isEnglish(lexicon) }))
         }
       }
     }

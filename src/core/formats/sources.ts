@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { Job } from '../job.ts'
 import type { Split } from '../project/types.ts'
+import { CWN_FILE } from './chinese-wordnet.ts'
 import { DATASETS } from './datasets.ts'
 import type { Format, Reading, Sentences } from './format.ts'
 import { formatByEnding, formatOf } from './index.ts'
@@ -41,9 +42,10 @@ function filesIn(folder: string, note: Reading['note']): Input[] {
   const isCorpus = (name: string) =>
     ![undefined, key].includes(formatByEnding(name.replace(/\.gz$/i, ''))) &&
     !/(^|\/)(readme|licen[cs]e|notice)\b/i.test(name)
-  const semcor = all.filter((name) => SEMCOR_FILE.test(name))
-  const chosen = semcor.length > 0 ? semcor : all.filter(isCorpus)
-  if (semcor.length === 0)
+  // These corpora come with other files beside them.
+  const known = all.filter((name) => SEMCOR_FILE.test(name) || CWN_FILE.test(name))
+  const chosen = known.length > 0 ? known : all.filter(isCorpus)
+  if (known.length === 0)
     note(
       'files in the folder that are not a corpus, passed over',
       all.filter((name) => !isCorpus(name) && formatByEnding(name) !== key).length

@@ -4,14 +4,13 @@ import { findLemma } from '../lexicon/examples.ts'
 import { lemmasOf, normalLemma, parsePos, type Pos } from '../lexicon/lexicon.ts'
 import { normalKey, posOfLabel } from '../lexicon/sense-labels.ts'
 import { Judgement, parseSplit } from '../project/types.ts'
-import { formOf, lengthOf, type Span, spaced } from '../text.ts'
+import { formOf, isUnspaced, lengthOf, type Span, spaced } from '../text.ts'
 import { type ColumnChoice, ITEM_COLUMNS, type ItemRole, openTable, type Table } from './columns.ts'
 import { type Format, type Reading, readRow, type SourceSentence } from './format.ts'
 import { BYTE_ORDER_MARK, csvLine, type GridRow, unescapeCell } from './grid.ts'
 import type { Input } from './input.ts'
+import { unmarked } from './marks.ts'
 
-/** Angle brackets come first, since square ones are also used for an editor's remarks. */
-const MARKS = [/<([^<>]+)>/g, /\[([^[\]]+)\]/g]
 /** Sketch Engine leaves sentence and paragraph tags in the context. */
 const STRUCTURE = /<\/?(s|p|g|doc)\b[^>]*>/g
 
@@ -33,33 +32,13 @@ const WRITTEN = [
 
 type Cells = Partial<Record<ItemRole, string>>
 
-function unmarked(written: string): { text: string; spans: Span[] } | undefined {
-  const source = written
-    .replace(/<(b|i|u|em|strong|head|target)>([^<>]*)<\/\1>/gi, '<$2>')
-    // What HTML is left now stands around other marks, or alone.
-    .replace(/<\/?(b|i|u|em|strong|span|p|s|br|div)(\s[^<>]*)?\/?>/g, (tag) =>
-      written.includes('</') || tag.startsWith('<br') ? '' : tag
-    )
-  const pattern = MARKS.find((mark) => source.search(mark) >= 0)
-  if (!pattern) return undefined
-  let text = ''
-  const spans: Span[] = []
-  // Splitting on a pattern with a group puts the marked words at the odd places.
-  source.split(pattern).forEach((piece, index) => {
-    if (index % 2 === 1) spans.push([lengthOf(text), lengthOf(text + piece.trim())])
-    text += index % 2 === 1 ? piece.trim() : piece
-  })
-  return { text, spans }
-}
-
 function joinedContext({ left = '', node = '', right = '' }: Cells): { text: string; spans: Span[] } {
   const [before, target, after] = [left, node, right].map((part) =>
     part.replace(STRUCTURE, ' ').replace(/\s+/g, ' ').trim()
   ) as [string, string, string]
   if (!target) throw new Error('the node is empty.')
-  const isUnspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(target)
-  const lead = before && !isUnspaced ? `${before} ` : before
-  const gap = after && !isUnspaced && !/^[.,;:!?)]/.test(after) ? ' ' : ''
+  const lead = before && !isUnspaced(target) ? `${before} ` : before
+  const gap = after && !isUnspaced(target) && !/^[.,;:!?)]/.test(after) ? ' ' : ''
   return { text: lead + target + gap + after, spans: [[lengthOf(lead), lengthOf(lead + target)]] }
 }
 

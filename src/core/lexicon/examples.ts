@@ -1,4 +1,4 @@
-import { joinedSpans, type Span, type Word, wordsOf } from '../text.ts'
+import { isUnspaced, joinedSpans, type Span, type Word, wordsOf } from '../text.ts'
 import type { Entry, Lexicon, Sense, Synset } from './lexicon.ts'
 
 /** How many words may stand between the parts of a split phrase. */
@@ -23,6 +23,7 @@ export function completePhrase(words: Word[], from: number, parts: string[], gap
 
 /** Every place where a lemma stands in a text, inflected or split. */
 export function findLemma(lexicon: Lexicon, text: string, { lemma, pos }: Entry): Span[][] {
+  if (isUnspaced(lemma)) return wordsOf(text, new RegExp(RegExp.escape(lemma), 'gi')).map(({ span }) => [span])
   const words = wordsOf(text)
   const parts = lemma.match(/one's|[\p{L}\p{N}\p{M}]+/gu) ?? []
   const isForm = (word: Word | undefined, part?: string) =>

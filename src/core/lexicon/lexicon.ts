@@ -81,3 +81,6 @@ export function lemmasOf(lexicon: Lexicon, form: string, pos: Pos): string[] {
 }
 
 export const isEnglish = ({ language }: Lexicon): boolean => /^en\b/.test(language)
+
+/** What an import takes unless it is told: verbs, if the lexicon has any. */
+export const usualPos = (lexicon: Lexicon): 'verb' | 'all' => (lexicon.lemmas('verb').length > 0 ? 'verb' : 'all')

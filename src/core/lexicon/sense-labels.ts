@@ -63,7 +63,9 @@ export function resolveLabel(lexicon: Lexicon, entry: Entry, written: string): S
   const candidates = lexicon.candidates(entry)
   const label = written.trim()
   const key = normalKey(label)
-  const direct = candidates.find((sense) => sense.id === label || sense.id === key || sense.synset === label)
+  const direct = candidates.find(
+    ({ id, synset }) => [label, key, `${entry.lemma}#${label.toLowerCase()}`].includes(id) || synset === label
+  )
   if (direct || key) return direct ?? key!
 
   const plain = normalLemma(label)

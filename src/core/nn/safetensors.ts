@@ -65,6 +65,10 @@ export class Safetensors {
     return [...this.#entries.keys()]
   }
 
+  get valueCount(): number {
+    return this.#entries.values().reduce((sum, { shape }) => sum + sizeOf(shape), 0)
+  }
+
   has(name: string): boolean {
     return this.#entries.has(name)
   }

@@ -12,6 +12,7 @@ import { Tokenizer } from './tokenizer.ts'
 export class Transformer implements Weights {
   readonly files: ModelFiles
   readonly architecture: Architecture
+  readonly weightCount: number
   /** The weights that a fine-tuning replaced. */
   readonly changes: Map<string, Tensor>
   /** By plain name: the file that holds a weight, and its name there. */
@@ -23,6 +24,7 @@ export class Transformer implements Weights {
     this.changes = changes
     this.architecture = architectureIn(files.folder, files.source)
     const shards = files.weights.map((file) => Safetensors.open(path.join(files.folder, file)))
+    this.weightCount = shards.reduce((sum, shard) => sum + shard.valueCount, 0)
     this.#places = new Map(
       shards.flatMap((shard) => shard.names.map((name) => [this.architecture.plainName(name), [shard, name]]))
     )

@@ -83,6 +83,16 @@ export function addSense(project: Project, added: Omit<AddedSense, 'id'> & { id?
   return id
 }
 
+/** Adds the names that have no sense as a noun yet, and tells how many those were. */
+export function addNames(project: Project, names: LexiconContents): { added: number; known: number } {
+  const { lexicon } = project
+  const senses = names.senses.filter((sense) => lexicon.candidates(sense).length === 0)
+  const synsets = names.synsets.filter(({ id }) => !lexicon.synset(id) && senses.some(({ synset }) => synset === id))
+  project.revise(() => insert(project.database, { synsets, senses }, false))
+  const count = (some: Sense[]) => new Set(some.map(({ lemma }) => lemma)).size
+  return { added: count(senses), known: count(names.senses) - count(senses) }
+}
+
 /** Into a new project. */
 export function copyLexicon(from: Project, to: Project): void {
   to.revise(() => {

@@ -1,3 +1,4 @@
+import type { Energy } from '../energy/carbon.ts'
 import type { Entry } from '../lexicon/lexicon.ts'
 import type { Device } from '../nn/devices.ts'
 import { bytesOf } from '../nn/tensor.ts'
@@ -17,6 +18,7 @@ export interface Round {
   moment: Moment
   time: string
   seconds: number
+  energy?: Energy
   device: Device | null
   /** How fast its model tags new text. */
   itemsPerSecond?: number

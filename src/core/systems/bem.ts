@@ -37,6 +37,7 @@ export const bem: System<Options> = {
   description: 'Two trained encoders, one for the use and one for glosses; the nearest gloss wins',
   paper: { authors: 'Blevins and Zettlemoyer 2020', all: 79, verbs: 68.5 },
   options: Options,
+  pace: { fit: 60, encode: 6 },
   isCostly: true,
   pin: pinToDevice(ROBERTA),
 

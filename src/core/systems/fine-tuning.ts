@@ -19,7 +19,7 @@ import type { Workshop } from './workshop.ts'
 const RATES = { upper: 1e-4, lora: 5e-4, full: 3e-5 }
 const LARGE = 'FacebookAI/roberta-large'
 /** A whole schedule would take a CPU many hours. */
-const CPU_MINUTES = 20
+export const CPU_MINUTES = 20
 
 export const tuningOptions = (usual: { layers: number; passes: number }) => ({
   tune: z.enum(['upper', 'lora', 'full']).default('upper').describe("which of the encoder's weights train"),
@@ -33,7 +33,7 @@ export const tuningOptions = (usual: { layers: number; passes: number }) => ({
   passes: z.coerce
     .number()
     .int()
-    .min(1)
+    .min(0)
     .max(1000)
     .default(usual.passes)
     .describe('of the fine-tuning over the training uses'),
@@ -43,11 +43,14 @@ export const tuningOptions = (usual: { layers: number; passes: number }) => ({
 export type TuningOptions = EncoderOptions & z.infer<z.ZodObject<ReturnType<typeof tuningOptions>>>
 
 /** A GPU gets a large encoder and the whole schedule. The CPU gets `small`, and a budget. */
-export function pinToDevice(small: string) {
-  return async <Options extends TuningOptions>(options: Options, workshop: Workshop): Promise<Options> =>
+export function pinToDevice(small: string, large = LARGE) {
+  return async <Options extends EncoderOptions & { minutes?: number }>(
+    options: Options,
+    workshop: Workshop
+  ): Promise<Options> =>
     (await workshop.device()).provider === 'cpu'
       ? pinEncoder(small)({ ...options, minutes: options.minutes ?? CPU_MINUTES }, workshop)
-      : pinEncoder(LARGE)(options, workshop)
+      : pinEncoder(large)(options, workshop)
 }
 
 export async function tuningSettings(

@@ -4,6 +4,7 @@ import { blend } from './blend/index.ts'
 import { consec } from './cross/consec.ts'
 import { glossbert } from './cross/glossbert.ts'
 import { sandwich } from './cross/sandwich.ts'
+import { twoWay } from './cross/two-way.ts'
 import { ims } from './ims/index.ts'
 import { extendedLesk, lesk } from './lesk.ts'
 import { mfs } from './mfs.ts'
@@ -13,6 +14,7 @@ import { bilstm, staticVectors } from './softmax/word-level.ts'
 import type { System } from './system.ts'
 import { triplet } from './triplet/index.ts'
 import { ukb } from './ukb/index.ts'
+import { unhintedSystem } from './unhinted.ts'
 
 export const DEFAULT_SYSTEM = 'blend'
 
@@ -32,7 +34,8 @@ const TABLE = {
   bem,
   glossbert,
   consec,
-  sandwich
+  sandwich,
+  'cross-encoder': twoWay
 }
 export const SYSTEMS = new Map(Object.entries(TABLE) as [string, System][])
 
@@ -53,3 +56,6 @@ export const describeSystems = () =>
     isCostly,
     options: describeOptions(options)
   }))
+
+export const systemFor = ({ system, hasHints }: { system: string; hasHints: boolean }): System =>
+  hasHints ? systemNamed(system) : unhintedSystem(systemNamed(system))

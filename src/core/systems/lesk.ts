@@ -46,8 +46,11 @@ function leskWith(
       const glossOf = (id: string) => [...lexicon.synset(id)!.lemmas, lexicon.synset(id)!.definition].join(' ')
       const remembering = <T>(make: (entry: Entry) => T) => {
         const known = new Map<string, T>()
-        return (entry: Entry) =>
-          known.get(entryKey(entry)) ?? known.set(entryKey(entry), make(entry)).get(entryKey(entry))!
+        // The workshop's lexicon may be one with hints or without.
+        return (entry: Entry) => {
+          const key = `${entryKey(entry)} ${workshop.lexicon.candidates(entry).length}`
+          return known.get(key) ?? known.set(key, make(entry)).get(key)!
+        }
       }
       const glossWords = remembering((entry) =>
         stemsOf(
@@ -58,7 +61,7 @@ function leskWith(
         )
       )
       const signatures = remembering((entry) =>
-        lexicon
+        workshop.lexicon
           .candidates(entry)
           .map(({ synset }) =>
             Array.from(

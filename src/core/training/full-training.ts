@@ -8,7 +8,7 @@ import { storedModel, type Training, trainingOf } from '../project/trainings.ts'
 import { rounds } from '../project/rounds.ts'
 import { duration } from '../wording.ts'
 import { seeded, shuffled } from '../random.ts'
-import { systemNamed } from '../systems/index.ts'
+import { systemFor, systemNamed } from '../systems/index.ts'
 import { distinctEntries } from '../systems/space.ts'
 import type { Workshop } from '../systems/workshop.ts'
 import { FINAL, FOLDS } from './folds.ts'
@@ -34,7 +34,13 @@ function validationItems(wanted: Item[], trainItems: Item[], { seed, foldsBy }: 
 function startFor(project: Project, training: Training, workshop: Workshop): Uint8Array | undefined {
   const round = rounds(project).findLast(({ system, training: id }) => {
     const earlier = id && system === systemNamed(training.system).startsFrom && trainingOf(project, id)
-    const marks = ({ learned, seed, lastItem, options }: Training) => [learned, seed, lastItem, options.revision]
+    const marks = ({ learned, seed, lastItem, hasHints, options }: Training) => [
+      learned,
+      seed,
+      lastItem,
+      hasHints,
+      options.revision
+    ]
     return earlier && !earlier.isForeign && isDeepStrictEqual(marks(earlier), marks(training))
   })
   if (!round) return undefined
@@ -51,7 +57,7 @@ export async function fitModels(
   workshop: Workshop
 ): Promise<{ models: Map<number, Uint8Array>; held: Item[] }> {
   const { options, seed, hasFolds, learned } = training
-  const system = systemNamed(training.system)
+  const system = systemFor(training)
   await system.prepare?.(usesOf(project, wanted), options, workshop)
   const held = system.isCostly ? validationItems(wanted, trainItems, training) : []
   const heldSentences = new Set(held.map(({ sentenceKey }) => sentenceKey))

@@ -4,7 +4,7 @@ import type { Item } from '../project/items.ts'
 import type { Project } from '../project/project.ts'
 import type { Round } from '../project/rounds.ts'
 import { storedModel, type Training, trainingOf } from '../project/trainings.ts'
-import { parseOptions, systemNamed } from '../systems/index.ts'
+import { parseOptions, systemFor } from '../systems/index.ts'
 import type { Model } from '../systems/system.ts'
 import type { Workshop } from '../systems/workshop.ts'
 import { FINAL, planner } from './folds.ts'
@@ -21,7 +21,7 @@ export function partLoader(training: Training, bytesOf: (part: number) => Uint8A
   const loaded = new Map<number, Promise<Model | undefined>>()
   const load = async (part: number) => {
     const bytes = bytesOf(part)
-    return bytes && systemNamed(training.system).load(bytes, parseOptions(training.system, training.options), workshop)
+    return bytes && systemFor(training).load(bytes, parseOptions(training.system, training.options), workshop)
   }
   return (wanted: number): Promise<Model | undefined> => {
     const part = training.isReadyMade ? FINAL : wanted

@@ -4,8 +4,8 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Writable } from 'node:stream'
-import { maxIndex } from 'd3'
 import { writeWhole } from '../cache.ts'
+import { Meter } from '../energy/meter.ts'
 import { readRow, type Reading } from '../formats/format.ts'
 import type { Source } from '../formats/sources.ts'
 import { checkedItem, type Narrowing, tally } from '../project/import.ts'
@@ -66,6 +66,7 @@ export function resumableSink(file: string, identity: string): Sink {
 
 export async function tagStream(source: Source, tagger: Tagger, options: TagOptions, sink: Sink, workshop: Workshop) {
   const { lexicon, job } = workshop
+  using meter = new Meter()
   const { index, count } = options.shard ?? { index: 1, count: 1 }
   const notes: Record<string, number> = {}
   const reading: Reading = {
@@ -77,21 +78,19 @@ export async function tagStream(source: Source, tagger: Tagger, options: TagOpti
       throw error
     }
   }
-  let waiting: Omit<ItemRecord, 'prediction' | 'split'>[] = []
+  let waiting: (Omit<ItemRecord, 'prediction' | 'split'> & { isGuessed?: boolean })[] = []
   let [sentences, targets] = [0, 0]
 
   async function flush() {
-    const all = await tagger.probabilities(waiting.map(({ text, spans, lemma, pos }) => ({ text, spans, lemma, pos })))
-    const lines = waiting.map((record, at) => {
-      const best = maxIndex(all[at]!)
-      const prediction =
-        best < 0
-          ? null
-          : { sense: lexicon.candidates(record)[best]!.id, probability: Number(all[at]![best]!.toFixed(3)) }
-      return `${JSON.stringify({ ...record, prediction })}\n`
+    const all = await tagger.predict(waiting)
+    const lines = waiting.flatMap(({ isGuessed, ...record }, at) => {
+      const [best] = all[at]!
+      const pos = isGuessed && best ? best.sense.pos : record.pos
+      const prediction = best ? { sense: best.sense.id, probability: Number(best.probability.toFixed(3)) } : null
+      return options.pos.includes(pos) ? `${JSON.stringify({ ...record, pos, prediction })}\n` : []
     })
     await sink.write(lines.join(''), Math.max(sentences, sink.done))
-    targets += waiting.length
+    targets += lines.length
     waiting = []
     await job.progress('Tagging', targets)
   }
@@ -115,12 +114,13 @@ export async function tagStream(source: Source, tagger: Tagger, options: TagOpti
         meta: item.meta ?? {},
         gold,
         tag: gold,
-        judgements: []
+        judgements: [],
+        isGuessed: item.isGuessed
       })
     })
     if (waiting.length >= CHUNK) await flush()
   }
   await flush()
   sink.finish()
-  return { sentences, targets, notes }
+  return { sentences, targets, notes, ...(await meter.read(workshop)) }
 }

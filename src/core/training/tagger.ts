@@ -1,5 +1,6 @@
 // A model for text outside any project: a round's, or the ready-made one.
-import type { Pos } from '../lexicon/lexicon.ts'
+import { withoutHints } from '../lexicon/hints.ts'
+import { isEnglish, type Pos, type Sense } from '../lexicon/lexicon.ts'
 import { copyLexicon } from '../project/own-lexicon.ts'
 import { Project } from '../project/project.ts'
 import { addRound, type Round } from '../project/rounds.ts'
@@ -14,8 +15,8 @@ import { RoundModel } from './stored-models.ts'
 export interface Tagger {
   /** The parts of speech that it was trained on. */
   parts: readonly Pos[]
-  /** Per use, over its candidates. */
-  probabilities(uses: Use[]): Promise<Float32Array[]>
+  /** Per use its senses, the likeliest first. A part of speech that was only guessed does not narrow them. */
+  predict(uses: (Omit<Use, 'document'> & { isGuessed?: boolean })[]): Promise<{ sense: Sense; probability: number }[][]>
 }
 
 async function readyMadeModel(workshop: Workshop) {
@@ -36,12 +37,38 @@ async function roundModel(workshop: Workshop, project: Project, round: Round) {
 }
 
 export async function openTagger(workshop: Workshop, from?: { project: Project; round: Round }): Promise<Tagger> {
+  const { lexicon } = workshop
+  const hasHints = !from?.round.training || trainingOf(from.project, from.round.training).hasHints
+  // Only English has a tagger. Elsewhere all of a word's senses are scored, and a part of speech that is known narrows them after.
+  const scored = hasHints && isEnglish(lexicon) ? lexicon : withoutHints(lexicon)
+  async function widely<T>(work: () => Promise<T>): Promise<T> {
+    workshop.lexicon = scored
+    return work().finally(() => (workshop.lexicon = lexicon))
+  }
   const { model, temperature, parts } = await (from
     ? roundModel(workshop, from.project, from.round)
     : readyMadeModel(workshop))
   return {
     parts,
-    probabilities: async (uses) => (await model.score(uses)).map((scores) => toProbabilities(scores, temperature))
+    async predict(uses) {
+      const all = await widely(() =>
+        model.score(uses.map(({ text, spans, lemma, pos }) => ({ text, spans, lemma, pos })))
+      )
+      return uses.map((use, index) => {
+        const open = scored
+          .candidates(use)
+          .flatMap(({ id, pos }, at) =>
+            !hasHints || use.isGuessed || pos === use.pos ? { id, score: all[index]![at]! } : []
+          )
+        const probabilities = toProbabilities(
+          Float32Array.from(open, ({ score }) => score),
+          temperature
+        )
+        return open
+          .map(({ id }, at) => ({ sense: lexicon.sense(id)!, probability: probabilities[at]! }))
+          .toSorted((a, b) => b.probability - a.probability)
+      })
+    }
   }
 }
 

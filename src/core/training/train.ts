@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util'
 import { maxIndex } from 'd3'
+import { Meter } from '../energy/meter.ts'
 import { sentenceKey } from '../fingerprint.ts'
 import type { Job } from '../job.ts'
+import { withoutHints } from '../lexicon/hints.ts'
 import { synsetOf } from '../lexicon/lexicon.ts'
 import type { Item, Items } from '../project/items.ts'
 import type { Project } from '../project/project.ts'
 import { activeRound, addRound, type Round, rounds, storedBlocks } from '../project/rounds.ts'
 import { addTraining, type Recipe, storedModel, type Training, trainingOf } from '../project/trainings.ts'
-import { DEFAULT_SYSTEM, parseOptions, systemNamed } from '../systems/index.ts'
+import { DEFAULT_SYSTEM, parseOptions, systemFor, systemNamed } from '../systems/index.ts'
 import { distinctEntries } from '../systems/space.ts'
 import type { ReadyMade } from '../systems/system.ts'
 import { Workshop } from '../systems/workshop.ts'
@@ -27,6 +29,8 @@ export interface TrainRequest {
   full?: boolean
   /** Without them it takes a quarter of the time, and the items that it learns from get no prediction. */
   folds?: boolean
+  /** Without them, an item's candidates are its lemma's senses in every part of speech. */
+  hints?: boolean
   device?: string
   /** For a system that has such an option. The others take the time that they need. */
   minutes?: number
@@ -39,7 +43,7 @@ export interface TrainRequest {
 /** A project in which the ready-made model has learned more than this share of the items holds its training corpus. */
 const COINCIDENCE = 0.02
 
-type Choice = Pick<Recipe, 'system' | 'options' | 'seed' | 'lemmas' | 'hasFolds'>
+type Choice = Pick<Recipe, 'system' | 'options' | 'seed' | 'lemmas' | 'hasFolds' | 'hasHints'>
 
 /** The active round's choices, changed by those of the request. */
 async function choose(request: TrainRequest, last: Choice | undefined, workshop: Workshop): Promise<Choice> {
@@ -55,6 +59,7 @@ async function choose(request: TrainRequest, last: Choice | undefined, workshop:
     options,
     seed: request.seed ?? last?.seed ?? 1,
     lemmas: request.lemmas,
+    hasHints: request.hints ?? last?.hasHints ?? true,
     hasFolds: (request.folds ?? (system !== last?.system || last.hasFolds)) && !systemNamed(system).isCostly
   }
 }
@@ -64,7 +69,7 @@ function canBuildOn(training: Training, choice: Choice, items: Items, readyMade:
   const isSame = (Object.keys(choice) as (keyof Choice)[]).every((name) =>
     isDeepStrictEqual(training[name], choice[name])
   )
-  if (!isSame || !systemNamed(choice.system).refits) return false
+  if (!isSame || !systemFor(choice).refits) return false
   if (training.isForeign || training.isReadyMade !== Boolean(readyMade)) return false
   const newer = items.all.slice(training.lastItem)
   const { lexicon } = items
@@ -84,7 +89,7 @@ function canBuildOn(training: Training, choice: Choice, items: Items, readyMade:
 }
 
 export async function train(project: Project, request: TrainRequest, job: Job): Promise<Round> {
-  const started = performance.now()
+  using meter = new Meter()
   const items = project.items()
   const { lexicon, moment } = items
   const all = [...items.all]
@@ -100,7 +105,8 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
   const last = [...rounds(project), previous].findLast((round) => round?.training && !round.isStandIn)
   const earlier = last && { id: last.training!, training: trainingOf(project, last.training!) }
   const choice = await choose(request, earlier?.training, workshop)
-  const system = systemNamed(choice.system)
+  const system = systemFor(choice)
+  if (!choice.hasHints) workshop.lexicon = withoutHints(lexicon)
   const wanted = lists.flat()
   const offered = system.readyMade?.(
     lists.map(([item]) => item!),
@@ -152,7 +158,7 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
       : trainItems.flatMap((item) => (scores.has(item.row) ? [[item, scores.get(item.row)!] as const] : []))
     const marks = heldOut.map(([item, own]) => ({
       scores: own,
-      isRight: item.tag.includes(lexicon.candidates(item)[maxIndex(own)]!.id)
+      isRight: item.tag.includes(workshop.lexicon.candidates(item)[maxIndex(own)]!.id)
     }))
     training.temperature = fitTemperature(marks) ?? readyMade?.temperature ?? 1
     const predicted = wanted.filter(({ row }) => scores.has(row))
@@ -175,9 +181,11 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
     !choice.hasFolds &&
       !readyMade &&
       `${system.isCostly ? 'Folds would be too costly for this system' : 'It was trained without folds'}, so it predicts only dev, test and untagged items, and none that it learned from.`,
+    !choice.hasHints && "It had no part-of-speech hints, so it chose among all of a word's senses.",
     choice.lemmas && `It covers only ${choice.lemmas.join(', ')}.`,
     ...workshop.remarks
   ]
+  const cost = await meter.read(workshop)
   return project.write(() => {
     const round = addRound(
       project,
@@ -189,7 +197,7 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
         seed: choice.seed,
         moment,
         time: new Date().toISOString(),
-        seconds: (performance.now() - started) / 1000,
+        ...cost,
         device,
         itemsPerSecond,
         previous: previous?.id ?? null,

@@ -2,6 +2,7 @@
 import { binOf, creditOf } from '../analysis/scores.ts'
 import type { Lexicon } from '../lexicon/lexicon.ts'
 import { type Kinship, kinship } from '../lexicon/relations.ts'
+import { dotObjectOf } from '../lexicon/type-classes.ts'
 import type { Context, Outcome } from './outcomes.ts'
 
 export type Facet = (outcome: Outcome) => string | readonly string[]
@@ -60,6 +61,10 @@ const FACETS: Record<string, (context: Context) => Facet> = {
     () =>
     ({ item }) =>
       item.document.dataset,
+  'dot-object':
+    ({ lexicon }) =>
+    ({ item }) =>
+      dotObjectOf(lexicon, item),
   frequency:
     () =>
     ({ frequency }) =>

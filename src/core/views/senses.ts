@@ -5,6 +5,7 @@ import { type Entry, type Lexicon, type Sense, synsetOf } from '../lexicon/lexic
 import { hypernyms, siblings } from '../lexicon/relations.ts'
 import type { Project } from '../project/project.ts'
 import { senseNotes } from '../project/sense-notes.ts'
+import { isHeldOut } from '../training/folds.ts'
 import { confusionsOf, kinshipShares, suggestedMerges } from './confusions.ts'
 import { evaluate } from './evaluate.ts'
 import { countedSense, predictedSense } from './facets.ts'
@@ -20,26 +21,28 @@ export interface SenseDetails extends SenseLabel {
   hypernyms: SynsetLabel[]
 }
 
-/** `ownSentence` is the key of an item's sentence. An example that is the item itself would give the answer away. */
-export function detailsOf(lexicon: Lexicon, sense: Sense, ownSentence?: number): SenseDetails {
+/** `hidden` holds the keys of sentences that must not show as examples. */
+export function detailsOf(lexicon: Lexicon, sense: Sense, hidden?: Set<number>): SenseDetails {
   const { lemmas, examples, file } = synsetOf(lexicon, sense)
   return {
     ...labelOf(lexicon, sense.id),
     synset: sense.synset,
     synonyms: lemmas.filter((lemma) => lemma !== sense.lemma),
-    examples: examples.filter((example) => ownSentence === undefined || sentenceKey(example) !== ownSentence),
+    examples: examples.filter((example) => !hidden?.has(sentenceKey(example))),
     frames: sense.frames,
     file,
     hypernyms: hypernyms(lexicon, sense.synset).map((id) => synsetLabel(lexicon, id))
   }
 }
 
-/** A lemma's senses with the user's guideline and group for each. */
+/** A lemma's senses with the user's guideline and group for each. An example that is the item itself, or a held-out one, would give its answer away. */
 export function annotatedSenses(project: Project, entry: Entry, ownSentence?: number) {
   const [{ lexicon }, notes] = [project, senseNotes(project)]
   const headOf = (id: string) => project.sql<string>('SELECT head FROM sense_groups WHERE sense = ?').pluck().get(id)
+  const hidden = new Set(ownSentence === undefined ? [] : [ownSentence])
+  for (const item of project.items().of(entry)) if (isHeldOut(item)) hidden.add(item.sentenceKey)
   const senses = lexicon.candidates(entry).map((sense) => ({
-    ...detailsOf(lexicon, sense, ownSentence),
+    ...detailsOf(lexicon, sense, hidden),
     note: notes.get(sense.id) ?? '',
     head: headOf(sense.id)
   }))

@@ -2,7 +2,7 @@
 import { descending, maxIndex } from 'd3'
 import { tsne } from '../analysis/tsne.ts'
 import { analyse } from '../formats/plain-text.ts'
-import type { Entry } from '../lexicon/lexicon.ts'
+import { type Entry, isEnglish } from '../lexicon/lexicon.ts'
 import { LIMITS } from '../limits.ts'
 import { stack } from '../nn/tensor.ts'
 import type { Item } from '../project/items.ts'
@@ -18,6 +18,7 @@ import { openTagger, type Tagger } from '../training/tagger.ts'
 import { RoundModel } from '../training/stored-models.ts'
 import { lines } from './concordance.ts'
 import { inCorpusOrder, outcomesOf, type Selection } from './outcomes.ts'
+import { oddPairs } from './pairs.ts'
 import { labelOf } from './sense-info.ts'
 
 const MAP_POINTS = 900
@@ -143,15 +144,19 @@ export class Space {
       openTagger(this.#workshop, round?.training ? { project: this.#project, round } : undefined)
     )
     const uses = analyse(text, lexicon, tagger.parts).flatMap((sentence) =>
-      sentence.targets.map((target) => ({ ...target, text: sentence.text }))
+      sentence.targets.map((target) => ({ ...target, text: sentence.text, isGuessed: !isEnglish(lexicon) }))
     )
-    const all = await tagger.probabilities(uses)
-    return uses.map((use, index) => {
-      const senses = lexicon
-        .candidates(use)
-        .map(({ id }, at) => ({ ...labelOf(lexicon, id), probability: all[index]![at]! }))
-      return { ...use, senses: senses.toSorted((a, b) => descending(a.probability, b.probability)).slice(0, 3) }
-    })
+    return (await tagger.predict(uses)).map((ranked, index) => ({
+      ...uses[index]!,
+      pos: ranked[0]!.sense.pos,
+      senses: ranked.slice(0, 3).map(({ sense, probability }) => ({ ...labelOf(lexicon, sense.id), probability }))
+    }))
+  }
+
+  /** Pairs of a lemma's uses whose tags and whose likeness disagree. */
+  pairs(entry: Entry) {
+    this.#workshop.lexicon = this.#project.lexicon
+    return oddPairs(this.#project, entry, this.#workshop)
   }
 
   close(): Promise<void> {

@@ -2,6 +2,7 @@ import { runExperiment } from '../../core/experiments/index.ts'
 import type { Findings } from '../../core/findings.ts'
 import { fileInput } from '../../core/formats/input.ts'
 import { readLexicon } from '../../core/formats/lexicon-file.ts'
+import { readNames } from '../../core/formats/regular-polysemy.ts'
 import { sourceNamed } from '../../core/formats/sources.ts'
 import type { Job } from '../../core/job.ts'
 import { installCuda } from '../../core/nn/cuda.ts'
@@ -10,6 +11,7 @@ import { EncoderUnavailable } from '../../core/nn/hub.ts'
 import { preferences } from '../../core/preferences.ts'
 import { importAnswers } from '../../core/project/answers.ts'
 import { type ImportOptions, importSources, tally } from '../../core/project/import.ts'
+import { addNames } from '../../core/project/own-lexicon.ts'
 import { Project } from '../../core/project/project.ts'
 import { activeRound, roundOf } from '../../core/project/rounds.ts'
 import { type Grouping, groupSenses } from '../../core/project/sense-groups.ts'
@@ -39,6 +41,7 @@ export const JOBS = {
   },
   import: ({ project, job }: Context, sources: Given[], options: ImportOptions) =>
     importSources(project, sources.map(sourceOf), options, job),
+  addNames: async ({ project }: Context, file: string) => addNames(project, await readNames(fileInput(file))),
   importAnswers: ({ project }: Context, file: string, name: string) => importAnswers(project, fileInput(file), name),
 
   /** With no encoder at hand and no model yet, the most frequent sense stands in, so that work can start. */
@@ -58,8 +61,8 @@ export const JOBS = {
     }
   },
 
-  experiment: ({ project, job }: Context, name: string, options: Record<string, unknown>) =>
-    runExperiment(name, options, { project, job, device: preferences().device }),
+  experiment: ({ project, job }: Context, name: string, options: Record<string, unknown>, file?: string) =>
+    runExperiment(name, options, { project, file, job, device: preferences().device }),
   saveFindings(_: Context, findings: Findings, folder: string) {
     claimFolder(folder)
     return writeFindings(findings, folder)

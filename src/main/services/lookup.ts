@@ -15,6 +15,7 @@ export const LOOKUP = {
   nearest: ({ space }: Context, row: number) => space.nearest(row),
   preview: ({ space }: Context, row: number) => space.preview(row),
   map: ({ space }: Context, selection: Selection & Entry, seed: number) => space.map(selection, seed),
+  pairs: ({ space }: Context, entry: Entry) => space.pairs(entry),
   tryText: ({ space }: Context, text: string) => space.tryText(text),
   previewImport: ({ project }: Context, given: Given, options: ImportOptions) =>
     previewImport(project.lexicon, sourceOf(given), inputOf(given), options)

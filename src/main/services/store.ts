@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises'
 import { describeExperiments } from '../../core/experiments/index.ts'
 import { FORMATS } from '../../core/formats/index.ts'
-import { type Entry, entryKey } from '../../core/lexicon/lexicon.ts'
+import { type Entry, entryKey, usualPos } from '../../core/lexicon/lexicon.ts'
 import { annotatorOf } from '../../core/preferences.ts'
 import { type Audit, drawAudit } from '../../core/project/audits.ts'
 import { holdOut } from '../../core/project/hold-out.ts'
@@ -16,6 +16,7 @@ import { setSenseNote } from '../../core/project/sense-notes.ts'
 import { deleteSnapshot, snapshots, takeSnapshot } from '../../core/project/snapshots.ts'
 import type { Rule, Target, Verdict } from '../../core/project/types.ts'
 import { describeSystems } from '../../core/systems/index.ts'
+import { forecastTagging, forecastTraining } from '../../core/training/forecast.ts'
 import { agreement } from '../../core/views/agreement.ts'
 import { auditResults } from '../../core/views/audit-results.ts'
 import { compareRounds, scoredRounds } from '../../core/views/compare.ts'
@@ -57,9 +58,11 @@ export const STORE = {
   summary: (project: Project) => ({
     ...summary(project),
     annotator: annotatorOf(project),
+    hasNames: Boolean(project.sql("SELECT 1 FROM synsets WHERE id LIKE '%*%#%'").get()),
     referenceSplit: referenceSplit(project)
   }),
   overview,
+  usualPos: (project: Project) => usualPos(project.lexicon),
   slices: (project: Project, selection: Selection, facet: string) => slices(project, selection, facet).slice(0, 500),
   concordance,
   lines,
@@ -96,6 +99,8 @@ export const STORE = {
   compareRounds,
   systems: (_: Project) => describeSystems(),
   leaderboard,
+  forecastTraining,
+  forecastTagging,
   experiments: (project: Project) =>
     describeExperiments().map((one) => ({ ...one, findings: project.setting('findings')[one.name] })),
   snapshots,

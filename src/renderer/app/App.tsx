@@ -5,6 +5,7 @@ import { Welcome } from '../welcome/Welcome.tsx'
 import { attempt, opening, queryOf, shell, useStore } from './calls.ts'
 import { Header } from './Header.tsx'
 import { JobBar } from './JobBar.tsx'
+import { LongJob } from './LongJob.tsx'
 import { dismiss, notices } from './notices.ts'
 import { SummaryContext } from './project.ts'
 import { route } from './route.ts'
@@ -55,6 +56,7 @@ function Frame() {
     <>
       {error && <Empty title="The settings could not be read">{error.message}</Empty>}
       {state && (state.file ? <Workbench /> : <Welcome recent={state.recent} />)}
+      <LongJob />
       <footer>
         <Notices />
         <JobBar />

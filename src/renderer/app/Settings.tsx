@@ -4,6 +4,12 @@ import { Dialog } from '../components/Dialog.tsx'
 import { Field } from '../components/Field.tsx'
 import { attempt, jobs, queryOf, shell } from './calls.ts'
 
+const CARBON = [
+  ['overhead', 'System overhead', 1, 10],
+  ['pue', 'PUE', 1, 10],
+  ['intensity', 'Grid, kg CO₂e per kWh', 0, 5]
+] as const
+
 export function Settings({ onClose }: { onClose(): void }) {
   const { data: state } = useQuery(queryOf('shell', 'state'))
   const { data: cache } = useQuery(queryOf('shell', 'cacheSize'))
@@ -12,7 +18,15 @@ export function Settings({ onClose }: { onClose(): void }) {
   const { probes = [], chosen } = devices.data ?? {}
   const submit = (form: FormData) =>
     attempt(() =>
-      shell.setPreferences({ annotator: String(form.get('annotator')), device: String(form.get('device')) })
+      shell.setPreferences({
+        annotator: String(form.get('annotator')),
+        device: String(form.get('device')),
+        carbon: {
+          overhead: Number(form.get('overhead')),
+          pue: Number(form.get('pue')),
+          intensity: Number(form.get('intensity'))
+        }
+      })
     )
   return (
     <Dialog title="Settings" action="Save" onSubmit={submit} onClose={onClose}>
@@ -51,6 +65,22 @@ export function Settings({ onClose }: { onClose(): void }) {
           </li>
         ))}
       </ul>
+      <div className="row low">
+        {CARBON.map(([name, label, min, max]) => (
+          <Field key={name} label={label}>
+            <input
+              name={name}
+              type="number"
+              step="any"
+              min={min}
+              max={max}
+              required
+              defaultValue={state.carbon[name]}
+            />
+          </Field>
+        ))}
+      </div>
+      <p className="muted">A job's CO₂e is its energy times these three.</p>
       <p>
         The cache holds {decimal(cache && cache.bytes / 1e9, 2)} GB of downloads and vectors, in {cache?.folder}. All of
         it can be made again.{' '}

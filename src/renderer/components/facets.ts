@@ -2,8 +2,10 @@ import { useSummary } from '../app/project.ts'
 
 /** The facets that have one value per item, with their names on screen. */
 export function useFacets(): [facet: string, name: string][] {
-  const own = useSummary().fields.map((field): [string, string] => [`field:${field}`, field])
+  const { fields, hasNames } = useSummary()
+  const own = fields.map((field): [string, string] => [`field:${field}`, field])
   return [
+    ...(hasNames ? [['dot-object', 'dot object'] as [string, string]] : []),
     ['frequency', 'frequency of the sense'],
     ['senses', 'number of senses'],
     ['dataset', 'data set'],

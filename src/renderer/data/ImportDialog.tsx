@@ -74,8 +74,16 @@ function Preview({
   )
 }
 
-export function ImportDialog({ sources, onClose }: { sources: Given[]; onClose(): void }) {
-  const [options, setOptions] = useState<ImportOptions>({ pos: ['verb'] })
+export function ImportDialog({
+  sources,
+  pos,
+  onClose
+}: {
+  sources: Given[]
+  pos: ImportOptions['pos']
+  onClose(): void
+}) {
+  const [options, setOptions] = useState<ImportOptions>({ pos })
   const set = (changes: Partial<ImportOptions>) => setOptions({ ...options, ...changes })
   const { data: preview, error } = useQuery({
     ...queryOf('lookup', 'previewImport', sources[0]!, options),

@@ -13,11 +13,12 @@ export function Experiments() {
   const [isAsking, setIsAsking] = useState(false)
   const isRunning = runningJobs.use().some(({ name }) => name === 'experiment')
   if (!query.data) return <Waiting query={query} />
-  const { name, description, options, findings } =
+  const { name, description, reads, options, findings } =
     query.data.find((one) => one.name === place.experiment) ?? query.data[0]!
   const run = (form: FormData) =>
     void attempt(async () => {
-      await jobs.experiment(name, optionsIn(form, options))
+      const [file] = reads ? await shell.choose('file', reads) : []
+      await jobs.experiment(name, optionsIn(form, options), file)
       notify(`The experiment ${name} has ended. Its findings stand under Rounds.`)
     })
   const save = () =>
@@ -53,7 +54,10 @@ export function Experiments() {
       )}
       {isAsking && (
         <Dialog title={`Run ${name}`} action="Run" isWide onSubmit={run} onClose={() => setIsAsking(false)}>
-          <p>{description}.</p>
+          <p>
+            {description}.{reads && ` You are then asked for ${reads}.`} With its defaults it takes from minutes to an
+            hour on 2 cores.
+          </p>
           <div className="form-grid">
             <OptionFields options={options} />
           </div>

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import type { ScoredRound } from '../../core/views/compare.ts'
-import { between, DEVICE_NAMES, duration, roundName } from '../../core/wording.ts'
+import { between, DEVICE_NAMES, duration, energyLine, energyUsed, roundName } from '../../core/wording.ts'
 import { attempt, jobs, shell, store, useStore } from '../app/calls.ts'
 import { notify } from '../app/notices.ts'
 import { useSelection, useSummary } from '../app/project.ts'
@@ -76,6 +76,11 @@ export function History() {
     { header: 'options', fills: 100, value: optionsOf },
     { header: 'made', value: ({ time }) => new Date(time).toLocaleString('sv').slice(0, 16) },
     { header: 'took', value: ({ seconds, training }) => (training ? duration(seconds) : '–') },
+    {
+      header: 'energy',
+      value: ({ energy }) => (energy ? energyUsed(energy) : '–'),
+      show: ({ energy }) => energy && <span title={energyLine(energy)}>{energyUsed(energy)}</span>
+    },
     { header: 'judgements', value: ({ counts }) => counts.judged },
     {
       header: 'F1',

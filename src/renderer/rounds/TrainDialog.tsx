@@ -19,7 +19,8 @@ export function TrainDialog({ onClose }: { onClose(): void }) {
       options: optionsIn(form, system.options),
       seed: Number(form.get('seed')),
       full: form.has('full'),
-      folds: !form.has('skipsFolds')
+      folds: !form.has('skipsFolds'),
+      hints: !form.has('skipsHints')
     })
   }
   return (
@@ -43,6 +44,9 @@ export function TrainDialog({ onClose }: { onClose(): void }) {
       <label>
         <input type="checkbox" name="full" /> Train in full, even if a retraining would do. It takes minutes on a large
         corpus.
+      </label>
+      <label>
+        <input type="checkbox" name="skipsHints" /> No part-of-speech hints: choose among all of a word's senses.
       </label>
       {system.isCostly ? (
         <p className="note">

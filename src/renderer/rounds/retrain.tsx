@@ -4,6 +4,7 @@ import type { TrainRequest } from '../../core/training/train.ts'
 import type { Comparison } from '../../core/views/compare.ts'
 import { DEVICE_NAMES, duration, leftOutRemark } from '../../core/wording.ts'
 import { attempt, jobs, store } from '../app/calls.ts'
+import { agreeTo } from '../app/LongJob.tsx'
 import { notify } from '../app/notices.ts'
 import { go, showSentences } from '../app/route.ts'
 
@@ -38,8 +39,9 @@ function Result({ round, change }: { round: Round; change: Comparison['untouched
 }
 
 /** Trains in the background, and then tells what changed. */
-export function retrain(request: TrainRequest = {}): Promise<Round | undefined> {
+export function retrain(request: TrainRequest = {}, { isAgreed = false } = {}): Promise<Round | undefined> {
   return attempt(async () => {
+    if (!isAgreed) await agreeTo('Train now?', await store.forecastTraining(request))
     const round = await jobs.train(request)
     const comparison = round.previous
       ? await store.compareRounds({}, round.previous, round.id).catch(() => undefined)

@@ -13,6 +13,7 @@ import { ConfusionsTab } from './ConfusionsTab.tsx'
 import { FieldsTab } from './FieldsTab.tsx'
 import { GraphTab } from './GraphTab.tsx'
 import { MapTab } from './MapTab.tsx'
+import { PairsTab } from './PairsTab.tsx'
 import { SenseList } from './SenseList.tsx'
 import { SideBySide } from './SideBySide.tsx'
 import './senses.css'
@@ -28,6 +29,7 @@ const TABS: Record<string, ComponentType<TabProps>> = {
   Graph: GraphTab,
   'Side by side': SideBySide,
   Map: MapTab,
+  Pairs: PairsTab,
   Fields: FieldsTab
 }
 

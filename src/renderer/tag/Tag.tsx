@@ -1,7 +1,9 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
 import { counted, spaced } from '../../core/text.ts'
-import { attempt, jobs, queryOf, shell } from '../app/calls.ts'
+import { duration, energyLine } from '../../core/wording.ts'
+import { attempt, jobs, queryOf, shell, store } from '../app/calls.ts'
+import { agreeTo } from '../app/LongJob.tsx'
 import { notify } from '../app/notices.ts'
 import { useSummary } from '../app/project.ts'
 import { go } from '../app/route.ts'
@@ -15,8 +17,10 @@ const PAUSE_MILLISECONDS = 250
 
 async function tagFile(kind: 'file' | 'folder'): Promise<void> {
   const [source] = await shell.choose(kind, 'Text to tag')
+  await agreeTo('Tag this text?', await store.forecastTagging(source!))
   const out = await shell.chooseSave('tagged.jsonl')
-  notify(`Tagged ${counted((await jobs.tag(source!, out)).targets, 'target')} into ${out}.`)
+  const { targets, seconds, energy } = await jobs.tag(source!, out)
+  notify(`Tagged ${counted(targets, 'target')} into ${out}. It took ${duration(seconds)} and ${energyLine(energy)}.`)
 }
 
 export function Tag() {

@@ -33,12 +33,14 @@ async function startWithSemcor(): Promise<void> {
     notify(`${(error as Error).message} For now the project holds WordNet's own examples.`, 'error')
     return importStarter()
   }
-  const first = await retrain({ lemmas: FIRST_VERBS })
-  if (first && !first.isStandIn) await retrain()
+  const first = await retrain({ lemmas: FIRST_VERBS }, { isAgreed: true })
+  if (first && !first.isStandIn) await retrain({}, { isAgreed: true })
 }
 
 async function startEmpty(hasLexicon: boolean): Promise<void> {
-  const lexicon = hasLexicon ? await shell.choose('file', 'WN-LMF, or a table of senses') : []
+  const lexicon = hasLexicon
+    ? await shell.choose('file', 'WN-LMF, a table of senses or names, or a file of Chinese Wordnet')
+    : []
   await create(await shell.chooseSave('Untitled.troponym'), lexicon[0])
   go('data')
 }
@@ -59,7 +61,7 @@ const STARTS: [title: string, text: string, start: () => Promise<void>][] = [
   ['New project on WordNet…', 'For your own texts, concordances or tagged corpus.', () => startEmpty(false)],
   [
     'New project on another lexicon…',
-    'A wordnet in WN-LMF, in any language, or a table of your own senses.',
+    'A wordnet in WN-LMF, Chinese Wordnet, names with their dot objects, or a table of your own senses.',
     () => startEmpty(true)
   ],
   ['Open a project…', 'Or a task file that a colleague has sent you.', open]

@@ -4,8 +4,8 @@ import { Safetensors, toSafetensors } from '../../nn/safetensors.ts'
 import { withTuning } from '../../nn/tuning.ts'
 import { blend, BlendOptions, fitBlend } from '../blend/index.ts'
 import { headOf, loadBlend } from '../blend/model.ts'
-import { pinEncoder, ROBERTA, vectorsFor } from '../encoder-options.ts'
-import { tuningOptions } from '../fine-tuning.ts'
+import { ROBERTA, vectorsFor } from '../encoder-options.ts'
+import { pinToDevice, tuningOptions } from '../fine-tuning.ts'
 import { distinctEntries } from '../space.ts'
 import type { Model, System } from '../system.ts'
 import { withDiscourse } from './discourse.ts'
@@ -27,9 +27,10 @@ function joined(head: Uint8Array, tuning: Uint8Array): Uint8Array {
 export const best: System<Options> = {
   description: "blend with a fine-tuned encoder, which also heeds the word's other uses in the document",
   options: Options,
+  pace: { fit: 20, encode: 7 },
   refits: true,
   isCostly: true,
-  pin: pinEncoder(ROBERTA),
+  pin: pinToDevice(ROBERTA, ROBERTA),
   prepare: (uses, options, workshop) => blend.prepare!(uses, { ...options, start: 'scratch' }, workshop),
 
   async fit(fitting, options, workshop) {

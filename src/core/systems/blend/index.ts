@@ -75,6 +75,7 @@ export async function fitBlend(
 export const blend: System<BlendOptions> = {
   description: "A small head over a frozen encoder, which blends each sense's gloss with its uses",
   options: BlendOptions,
+  pace: { fit: 0.7, encode: 7 },
   refits: true,
   pin: pinEncoder(ROBERTA),
   readyMade: (entries, options, workshop) =>

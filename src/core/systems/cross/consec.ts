@@ -5,7 +5,7 @@ import { contentWords } from '../../lexicon/words.ts'
 import { addTo } from '../../nn/tensor.ts'
 import { spaced } from '../../text.ts'
 import type { System, Use } from '../system.ts'
-import { crossEncoder, type CrossOptions, type Reading } from './cross-encoder.ts'
+import { crossEncoder, type CrossOptions, type Reading } from './matching.ts'
 import { plainQuestion } from './glossbert.ts'
 
 /** Each costs a pass of the model per sense, so only a few near words with few senses are resolved. */

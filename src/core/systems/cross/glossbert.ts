@@ -1,6 +1,6 @@
 import type { Lexicon, Sense } from '../../lexicon/lexicon.ts'
 import type { System, Use } from '../system.ts'
-import { crossEncoder, type CrossOptions } from './cross-encoder.ts'
+import { crossEncoder, type CrossOptions } from './matching.ts'
 import type { Question } from './pairs.ts'
 
 export const plainQuestion = (

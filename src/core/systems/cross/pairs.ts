@@ -1,7 +1,6 @@
 // What a cross-encoder reads: a sentence with its target marked, and then a gloss.
-import { range } from 'd3'
 import type { Lexicon } from '../../lexicon/lexicon.ts'
-import { type Sequence, tokensUnder } from '../../nn/sequences.ts'
+import { type Sequence, type Target, tokensUnder } from '../../nn/sequences.ts'
 import type { Transformer } from '../../nn/transformer.ts'
 import { lengthOf, piecesOf, type Span } from '../../text.ts'
 import { glossTargets } from '../blend/evidence.ts'
@@ -33,40 +32,55 @@ function marked({ text, spans }: Use): { text: string; spans: Span[] } {
   return result
 }
 
+/** The marked sentence around its target and then the notes, in half of what the model can read. `target` are places in `ids`. */
+function contextOf({ tokenizer, architecture }: Transformer, use: Use, notes: string[], reach: Reach) {
+  const { text, spans } = marked(use)
+  const tokens = tokenizer.tokenize(text)
+  const [under, room] = [tokensUnder(tokens, spans), Math.floor((architecture.maxTokens - 3) / 2)]
+  const start = Math.max(0, under[0]! - Math.min(reach.context, room >> 1))
+  const all = [
+    ...tokens.slice(start, under.at(-1)! + 1 + reach.context),
+    ...notes.flatMap((note) => tokenizer.tokenize(`(${note}`).slice(0, reach.note))
+  ]
+  return {
+    ids: all.slice(0, room).map(({ id }) => id),
+    target: under.map((at) => at - start).filter((at) => at < room),
+    room
+  }
+}
+
+/**
+ * An encoder reads `[CLS] sentence [SEP] gloss [SEP]`. A decoder reads `[BOS] sentence [BOS] gloss [CLS]`, since only its
+ * last position has seen the rest. Gives, per gloss, the ids and where each part stands among them.
+ */
+export function pairsFor(transformer: Transformer, use: Use, glosses: string[], reach: Reach, notes: string[] = []) {
+  const { tokenizer, architecture } = transformer
+  const [[open, close], isDecoder] = [tokenizer.frame, architecture.bos !== undefined]
+  const context = contextOf(transformer, use, notes, reach)
+  return glosses.map((text) => {
+    const gloss = tokenizer.tokenize(text).slice(0, Math.min(reach.gloss, context.room))
+    const ids = [open, ...context.ids, isDecoder ? open : close, ...gloss.map(({ id }) => id), close]
+    const inGloss = (spans: Target['spans']) => tokensUnder(gloss, spans).map((at) => context.ids.length + 2 + at)
+    return { ids, summary: isDecoder ? ids.length - 1 : 0, target: context.target.map((at) => at + 1), inGloss }
+  })
+}
+
 /** A sequence has this many targets: the position that sums it up, the target, the gloss's lemma and the whole gloss. */
 export const VECTORS_PER_PAIR = 4
 
-/** `[CLS] sentence notes [SEP] gloss [SEP]`, one per gloss of each question. */
-export function pairsOf(
-  { tokenizer, architecture }: Transformer,
-  lexicon: Lexicon,
-  questions: Question[],
-  reach: Reach
-): Sequence[] {
-  const [open, close] = tokenizer.frame
-  const idsOf = (text: string, most: number) =>
-    tokenizer
-      .tokenize(text)
-      .slice(0, most)
-      .map(({ id }) => id)
+/** One per synset of each question. */
+export function pairsOf(transformer: Transformer, lexicon: Lexicon, questions: Question[], reach: Reach): Sequence[] {
   let index = 0
-  return questions.flatMap(({ use, synsets, notes = [] }) => {
-    const { text, spans } = marked(use)
-    const tokens = tokenizer.tokenize(text)
-    const under = tokensUnder(tokens, spans)
-    const room = Math.floor((architecture.maxTokens - 3) / 2)
-    const start = Math.max(0, under[0]! - Math.min(reach.context, room >> 1))
-    const context = [
-      ...tokens.slice(start, under.at(-1)! + 1 + reach.context).map(({ id }) => id),
-      ...notes.flatMap((note) => idsOf(`(${note}`, reach.note))
-    ].slice(0, room)
-    const target = under.map((at) => at - start + 1).filter((at) => at <= room)
-    return synsets.map((id) => {
-      const [lemma] = glossTargets(lexicon, lexicon.synset(id)!)
-      const gloss = tokenizer.tokenize(lemma!.text).slice(0, Math.min(reach.gloss, room))
-      const ids = [open, ...context, close, ...gloss.map((token) => token.id), close]
-      const inGloss = (at: number) => context.length + 2 + at
-      const rows = [[0], target, tokensUnder(gloss, lemma!.spans).map(inGloss), range(gloss.length).map(inGloss)]
+  return questions.flatMap(({ use, synsets, notes }) => {
+    const glosses = synsets.map((id) => glossTargets(lexicon, lexicon.synset(id)!))
+    return pairsFor(
+      transformer,
+      use,
+      glosses.map(([lemma]) => lemma!.text),
+      reach,
+      notes
+    ).map(({ ids, summary, target, inGloss }, at) => {
+      const rows = [[summary], target, ...glosses[at]!.map(({ spans }) => inGloss(spans))]
       return { ids, targets: rows.map((own) => ({ index: index++, rows: own })) }
     })
   })

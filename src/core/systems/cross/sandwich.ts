@@ -4,7 +4,7 @@ import type { Entry, Lexicon } from '../../lexicon/lexicon.ts'
 import { related } from '../../lexicon/relations.ts'
 import { pick } from '../../random.ts'
 import type { System } from '../system.ts'
-import { crossEncoder, type CrossOptions, type Reading } from './cross-encoder.ts'
+import { crossEncoder, type CrossOptions, type Reading } from './matching.ts'
 
 /** Nearest in meaning first. */
 const RELATIONS = ['hypernym', 'instance_hypernym', 'similar', 'derivation', 'hyponym']

@@ -23,6 +23,7 @@ export const ims: System<z.infer<typeof Options>> = {
   description: 'A linear SVM per lemma, on the parts of speech nearby, local collocations and the surrounding words',
   paper: { authors: 'Zhong and Ng 2010', all: 68.9, verbs: 55.1 },
   options: Options,
+  pace: { fit: 0.1 },
 
   /** Per lemma with several senses in use: its features' hashes in order, and weights [senses, features]. */
   async fit({ uses, seed, stage }, { cost }, { lexicon, job }) {

@@ -64,6 +64,7 @@ async function fitWith(graphWeight: number, fitting: Fitting, options: EncoderOp
 export const classifier: System<EncoderOptions> = {
   description: "A softmax over senses on the encoder's vector of the target, with no glosses",
   paper: { authors: 'Devlin et al. 2019', all: 73.7 },
+  pace: { fit: 0.5, encode: 5 },
   options: EncoderOptions,
   pin: pinEncoder(ROBERTA),
   prepare: async (uses, options, workshop) => (await vectorsFor(options, workshop)).prepare(uses, workshop.job),
@@ -124,6 +125,7 @@ export const ewiser: System<z.infer<typeof EwiserOptions>> = {
   description: "classifier, where each synset's score gains a weighted sum of its hypernyms' and hyponyms' scores",
   paper: { authors: 'Bevilacqua and Navigli 2020', all: 78.3, verbs: 66.3 },
   options: EwiserOptions,
+  pace: { fit: 2, encode: 5 },
   pin: pinEncoder(ROBERTA),
   fit: async (fitting, options, workshop) =>
     fitWith(options.weight ?? (await chooseWeight(fitting, options, workshop)), fitting, options, workshop)

@@ -54,6 +54,7 @@ function wordLevel(
     networkOf(await wordVectorsFor(options, workshop), workshop)
   return {
     options: Options,
+    pace: { fit: 0.8 },
     async pin(options, workshop) {
       if (options.vectors)
         return { vectors: path.resolve(options.vectors), revision: await checksumOfVectors(options.vectors) }

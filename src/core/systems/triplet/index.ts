@@ -89,6 +89,7 @@ async function withConfusions(lessons: Lesson[], glosses: Map<string, Float32Arr
 export const triplet: System<TripletOptions> = {
   description: 'The nearest gloss, after a linear map trained with a triplet loss',
   options: TripletOptions,
+  pace: { fit: 0.2, encode: 1.5 },
   pin: pinEncoder(MINILM),
 
   async prepare(uses, options, workshop) {

@@ -21,7 +21,7 @@ export const ukb: System<object> = {
     const counts = countsOf(bytes)
     /** Each sense's node with its share of the lemma's uses. */
     function sharesOf(entry: Entry): [node: number, share: number][] {
-      const senses = lexicon.candidates(entry)
+      const senses = workshop.lexicon.candidates(entry)
       const weights = senses.map(({ id, number }) => (counts.get(id) ?? 0) + 1 / number)
       return senses.map(({ synset }, at) => [nodes.get(synset)!, weights[at]! / sum(weights)])
     }

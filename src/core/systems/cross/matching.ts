@@ -177,6 +177,7 @@ async function fit(name: string, reading: Reading, fitting: Fitting, options: Cr
 export function crossEncoder(name: string, reading: Reading): Omit<System<CrossOptions>, 'description'> {
   return {
     options: CrossOptions,
+    pace: { fit: 60, encode: 1.5 },
     isCostly: true,
     pin: pinToDevice(MINILM),
     fit: (fitting, options, workshop) => fit(name, reading, fitting, options, workshop),
@@ -226,7 +227,7 @@ export function crossEncoder(name: string, reading: Reading): Omit<System<CrossO
           return uses.map((use) =>
             isAmbiguous(lexicon)(use)
               ? addTo(scored.next().value!, lexicon.candidates(use).map(judge.prior))
-              : new Float32Array(1)
+              : new Float32Array(lexicon.candidates(use).length)
           )
         },
         save: () => bytes
