@@ -86,6 +86,7 @@ await runSteps({
     await troponym('import', project, ALL, '--split', 'test')
     await withOnlyDownloads(() => trainAndScore('ready-made', project))
     await trainAndScore('ready-made, in float32', project, '--precision', 'float32')
+    show('float32 against int8', (await troponym('compare', project, 1, 2)).model)
   },
 
   async 'first-run'() {

@@ -36,15 +36,19 @@ await runSteps({
   async decoders() {
     const options = [
       '--lemmas',
-      'say,tell,think,know,want,ask,use,help',
+      'want,ask,use,need,believe,provide,describe,explain',
       '--items',
-      150,
+      100,
+      '--batch',
+      430,
+      '--rate',
+      0.0003,
       '--tune',
       'upper',
       '--context',
       12,
       '--minutes',
-      2.5
+      3
     ]
     console.log(
       (

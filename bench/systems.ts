@@ -10,8 +10,8 @@ const ON_VERBS = {
   ewiser: [],
   bem: ['--minutes', '2'],
   glossbert: ['--minutes', '4'],
-  consec: ['--minutes', '1'],
-  sandwich: ['--minutes', '1']
+  consec: ['--minutes', '1.5'],
+  sandwich: ['--minutes', '1.5']
 }
 const ON_ALL_WORDS = ['lesk', 'extended-lesk', 'ukb', 'ims']
 
@@ -23,9 +23,20 @@ const projectFor = async (pos: string) =>
 
 const step = (system: string, pos: string, options: string[]) => async () => {
   const project = await projectFor(pos)
-  const { seconds, megabytes } = await timed('train', project, '--system', system, '--no-folds', ...options)
-  const { itemsPerSecond, remark, score } = (await troponym('rounds', project, '--split', 'test')).at(-1)
-  const verbs = (await troponym('evaluate', project, '--pos', 'verb')).f1
+  const { output, seconds, megabytes } = await timed(
+    'train',
+    project,
+    '--system',
+    system,
+    '--no-folds',
+    '--json',
+    ...options
+  )
+  const { round } = JSON.parse(output)
+  const { itemsPerSecond, remark, score } = (await troponym('rounds', project, '--split', 'test')).find(
+    (one: { id: number }) => one.id === round
+  )
+  const verbs = (await troponym('evaluate', project, '--pos', 'verb', '--round', round)).f1
   show(system, { f1: score.f1, verbs, seconds, megabytes, itemsPerSecond, remark })
 }
 

@@ -73,12 +73,15 @@ async function measure(name: string, project: string, { views: hasViews }: { vie
   const app = await launch(work('config'), project, { TROPONYM_CACHE: work('window-cache') })
   await app.settled()
   show(name, { secondsToOpen: (performance.now() - start) / 1000 })
+  // A reader looks at the overview for a moment.
+  await app.page.waitForTimeout(3000)
   for (const state of hasViews ? ['idle', 'training'] : ['idle']) {
     if (state === 'training') {
       await app.page.getByRole('button', { name: 'Train with options' }).click()
       await app.page.getByLabel('System').selectOption('triplet')
       await app.page.getByRole('dialog').getByRole('button', { name: 'Train' }).click()
-      await app.page.getByText('Encoding sentences').waitFor({ timeout: 300_000 })
+      await app.page.getByRole('dialog', { name: 'Train now?' }).getByRole('button', { name: 'Start' }).click()
+      await app.page.getByText('Encoding sentences').waitFor({ timeout: 60_000 })
     }
     show(`${name}, ${state}, next item`, summary(await keys(app, 60)))
     if (!hasViews) continue

@@ -23,11 +23,11 @@ test('WN-LMF gives senses in order, with frames, forms and both directions of a 
 
 test('a project in another language finds its words, and trains with a multilingual encoder', async () => {
   const project = await projectOn(fixture('lexicon.xml'))
-  await addText(project, 'text.txt', 'فتحت البنت النافذة. فتح القائد المدينة. فتح الولد الصندوق.')
+  await addText(project, 'text.txt', 'فتحت البنت النافذة. فتح القائد المدينة. فتحت الأم النافذة.')
   expect(recordsOf(project).map(({ lemma, spans }) => [lemma, ...spans])).toEqual([
     ['فتح', [0, 4]],
     ['فتح', [0, 3]],
-    ['فتح', [0, 3]]
+    ['فتح', [0, 4]]
   ])
   judge(project, 'me', [
     [1, { senses: ['open-1'] }],

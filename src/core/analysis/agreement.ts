@@ -42,9 +42,13 @@ export function krippendorffAlpha(units: readonly Unit[]): number {
 
 /** Each unit is the first annotator's category, then the second's. */
 export function cohenKappa(units: readonly Unit[]): number {
-  const [first, second] = [0, 1].map((side) => shares(units.map((unit) => [unit[side]!, 1])))
-  return beyondChance(
-    rawAgreement(units),
-    sum(first!, ([category, total]) => total * (second!.get(category) ?? 0)) / units.length ** 2
-  )
+  const [totals, { length }] = [new Map<string, [first: number, second: number]>(), units]
+  const totalsOf = (category: string) => totals.get(category) ?? totals.set(category, [0, 0]).get(category)!
+  let agreeing = 0
+  for (const unit of units) {
+    totalsOf(unit[0]!)[0]++
+    totalsOf(unit[1]!)[1]++
+    if (unit[0] === unit[1]) agreeing++
+  }
+  return beyondChance(agreeing / length, sum(totals.values(), ([first, second]) => first * second) / length ** 2)
 }

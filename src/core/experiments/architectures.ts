@@ -29,6 +29,7 @@ const Options = TwoWayOptions.pick({
   layers: true,
   rate: true,
   passes: true,
+  batch: true,
   minutes: true,
   context: true
 }).extend({

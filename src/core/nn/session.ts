@@ -31,7 +31,7 @@ export function hold({ data, shape }: Tensor<Data>): Held {
 export interface SessionOptions {
   /** Outputs to leave in the GPU's memory, where the provider can. */
   keepOnDevice?: string[]
-  /** With the arena on, a graph that needs over 2 GiB kills an Electron utility process. */
+  /** With the arena on, a graph that needs over 2 GiB kills an Electron utility process. Elsewhere it stays on, for speed. */
   large?: boolean
 }
 
@@ -48,7 +48,7 @@ export class Session<Output extends string = string> {
     const session = await onnxruntime().InferenceSession.create(model as Uint8Array, {
       executionProviders: [provider],
       intraOpNumThreads: Number(process.env.TROPONYM_THREADS) || os.availableParallelism(),
-      enableCpuMemArena: !options.large,
+      enableCpuMemArena: !(options.large && (process as { type?: string }).type === 'utility'),
       // A pattern is planned per shape, and ours change with every batch. DirectML forbids it too.
       enableMemPattern: false,
       logSeverityLevel: 4,

@@ -1,7 +1,6 @@
 import { maxIndex } from 'd3'
 import type { Entry } from '../lexicon/lexicon.ts'
 import { aligned } from '../nn/tensor.ts'
-import type { Item } from './items.ts'
 import type { Project } from './project.ts'
 import type { Round } from './rounds.ts'
 
@@ -13,6 +12,8 @@ interface Loaded extends Entry {
   answers: (readonly string[])[]
   best: Float32Array
 }
+
+type Placed = Entry & { row: number }
 
 const NONE: readonly string[] = []
 
@@ -39,13 +40,15 @@ export class Predictions {
   readonly round: Round
   /** By id. */
   readonly blocks = new Map<number, Loaded>()
-  readonly #blockOf: (Loaded | undefined)[]
+  /** By row: the place in #loaded, counted from 1, and the place in that block. */
+  readonly #blockOf: Int32Array
   readonly #placeOf: Int32Array
+  readonly #loaded: (Loaded | undefined)[] = [undefined]
 
   /** Rounds have most blocks in common, so it takes those that `others` have loaded. */
   constructor(project: Project, round: Round, others: Predictions[] = []) {
     this.round = round
-    this.#blockOf = Array.from({ length: round.moment.lastItem + 1 })
+    this.#blockOf = new Int32Array(round.moment.lastItem + 1)
     this.#placeOf = new Int32Array(round.moment.lastItem + 1)
     const kin = others.findLast((other) => other.round.training === round.training)
     for (const id of project
@@ -54,25 +57,36 @@ export class Predictions {
       .all(round.id)) {
       const block = kin?.blocks.get(id) ?? loadBlock(project, id, round.kind === 'answers')
       this.blocks.set(id, block)
+      const number = this.#loaded.push(block) - 1
       block.items.forEach((row, place) => {
-        this.#blockOf[row] = block
+        this.#blockOf[row] = number
         this.#placeOf[row] = place
       })
     }
   }
 
+  /** Quicker than asking for the answer, and true also if the item's lemma has changed since. */
+  covers(row: number): boolean {
+    return this.#blockOf[row]! > 0
+  }
+
+  /** Whether the two have the very same prediction for the item, as rounds do for a lemma that was not refitted. */
+  shares(other: Predictions, row: number): boolean {
+    return this.#loaded[this.#blockOf[row] ?? 0] === other.#loaded[other.#blockOf[row] ?? 0]
+  }
+
   /** One sense or none. Only another system's answers may name several. */
-  answer(item: Item): readonly string[] {
+  answer(item: Placed): readonly string[] {
     return this.#block(item)?.answers[this.#placeOf[item.row]!] ?? NONE
   }
 
   /** Of the answer. */
-  confidence(item: Item): number {
+  confidence(item: Placed): number {
     return this.#block(item)?.best[this.#placeOf[item.row]!] ?? 0
   }
 
   /** Of these senses together. */
-  probability(item: Item, wanted: readonly string[]): number {
+  probability(item: Placed, wanted: readonly string[]): number {
     const block = this.#block(item)
     if (!block) return 0
     const start = this.#placeOf[item.row]! * block.senses.length
@@ -84,9 +98,9 @@ export class Predictions {
     return sum
   }
 
-  #block({ row, lemma, pos }: Item): Loaded | undefined {
-    const block = this.#blockOf[row]
-    return block?.lemma === lemma && block.pos === pos ? block : undefined
+  #block({ row, lemma, pos }: Placed): Loaded | undefined {
+    const block = this.#loaded[this.#blockOf[row] ?? 0]
+    return block && block.lemma === lemma && block.pos === pos ? block : undefined
   }
 }
 

@@ -56,9 +56,11 @@ export function agreement(project: Project, selection: Selection, options: Agree
     )
     return new Map(judgements.map((judgement) => [judgement.annotator, judgement]))
   }
-  const items = outcomesOf(project, selection)
-    .map(({ item }) => item)
-    .filter(({ log }) => rounds || log.length > 1)
+  const rows =
+    rounds || selection.rows
+      ? selection.rows
+      : project.sql<number>('SELECT item FROM log GROUP BY item HAVING count(*) > 1').pluck().all()
+  const items = outcomesOf(project, { ...selection, rows }).map(({ item }) => item)
   const rated = items.map((item) => ({ item, verdicts: verdictsOf(item) })).filter(({ verdicts }) => verdicts.size > 1)
   const annotators = [...new Set(rated.flatMap(({ verdicts }) => [...verdicts.keys()]))].toSorted()
 

@@ -87,7 +87,7 @@ export function concordance(
   isReversed = false
 ): Int32Array {
   const outcomes = outcomesOf(project, selection)
-  if (sort === 'corpus' && !isReversed) return Int32Array.from(outcomes, ({ item }) => item.row).toSorted()
+  if (sort === 'corpus' && !isReversed) return new Int32Array(outcomes.map(({ row }) => row)).toSorted()
   const { lexicon } = project
   const keyed = inCorpusOrder(outcomes).map((outcome) => ({
     row: outcome.item.row,

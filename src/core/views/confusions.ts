@@ -19,7 +19,7 @@ export function confusionsOf(lexicon: Lexicon, outcomes: readonly Outcome[]): Co
   const byTag = new Map<string, Map<string, Confusion>>()
   for (const outcome of outcomes) {
     if (!isError(outcome)) continue
-    const [tag, predicted, { lemma, pos }] = [countedSense(outcome), predictedSense(outcome), outcome.item]
+    const [tag, predicted, { lemma, pos }] = [countedSense(outcome), predictedSense(outcome), outcome]
     const own = byTag.get(tag) ?? byTag.set(tag, new Map()).get(tag)!
     if (!own.has(predicted))
       own.set(predicted, { lemma, pos, tag, predicted, count: 0, relation: kinshipOf(lexicon, tag, predicted) })

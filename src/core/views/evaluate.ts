@@ -22,7 +22,7 @@ export function byLemma(outcomes: readonly Outcome[]): Outcome[][] {
   const runs: Outcome[][] = []
   let last: Outcome | undefined
   for (const outcome of outcomes) {
-    if (last?.item.lemma === outcome.item.lemma && last.item.pos === outcome.item.pos) runs.at(-1)!.push(outcome)
+    if (last?.list === outcome.list) runs.at(-1)!.push(outcome)
     else runs.push([outcome])
     last = outcome
   }
@@ -66,7 +66,8 @@ export function evaluate(project: Project, selection: Selection, all = outcomesO
   const outcomes = all.filter(isTagged)
   const [runs, groups] = [byLemma(outcomes), senseGroups(project)]
   const tallies = runs.map(tallyOf)
-  const wasMoved = all.some(({ item, tag }) => tag !== item.tag && `${tag}` !== `${item.tag}`)
+  const wasMoved =
+    selection.split !== 'train' && all.some(({ item, tag }) => tag !== item.tag && `${tag}` !== `${item.tag}`)
   return {
     round: contextOf(project, selection).predictions?.round.id ?? null,
     ...scoreOf(outcomes),

@@ -1,6 +1,6 @@
 // Sets each item's tag beside a round's answer. Every score, chart and list of sentences starts here.
 import { creditOf, type Marked } from '../analysis/scores.ts'
-import { entryKey, type Lexicon, normalLemma, type Pos } from '../lexicon/lexicon.ts'
+import { type Entry, entryKey, type Lexicon, normalLemma, type Pos } from '../lexicon/lexicon.ts'
 import type { Item, Moment } from '../project/items.ts'
 import { type Predictions, predictionsOf } from '../project/predictions.ts'
 import type { Project } from '../project/project.ts'
@@ -33,8 +33,13 @@ export interface Selection {
   versus?: number
 }
 
-export interface Outcome extends Marked {
+/** It repeats the item's row and entry, since a pass over many outcomes is several times quicker if it leaves the items alone. */
+export interface Outcome extends Marked, Entry {
   item: Item
+  row: number
+  /** The lemma's items, with this one's index among them. */
+  list: readonly Item[]
+  index: number
   tag: readonly string[]
   answer: readonly string[]
   probability: number
@@ -69,9 +74,13 @@ export function listsOf(
       : only && pos
         ? [entryKey({ lemma: only, pos })]
         : undefined
-  return (
-    keys ? [...keys].map((key) => lists.get(key)).filter((list) => list !== undefined) : [...lists.values()]
-  ).filter(([item]) => (!pos || item!.pos === pos) && (!only || item!.lemma === only) && !leftOut.has(item!.lemma))
+  const chosen = keys
+    ? [...keys].map((key) => lists.get(key)).filter((list) => list !== undefined)
+    : [...lists.values()]
+  if (!pos && !only && leftOut.size === 0) return chosen
+  return chosen.filter(
+    ([item]) => (!pos || item!.pos === pos) && (!only || item!.lemma === only) && !leftOut.has(item!.lemma)
+  )
 }
 
 export const countsByDocument = (project: Project): boolean => project.items().documents.size >= MIN_DOCUMENTS
@@ -82,6 +91,8 @@ interface Standing {
   candidates: number
   baselines: Uint8Array
   frequencies: Frequency[]
+  /** The outcomes of the round last asked about, by split and kind of tag. */
+  made: { predictions?: Predictions; byKey: Map<string, Outcome[]> }
 }
 const standings = new WeakMap<readonly Item[], Standing>()
 
@@ -91,7 +102,8 @@ function standingOf(lexicon: Lexicon, list: readonly Item[], byDocument: boolean
       byDocument,
       candidates: lexicon.candidates(list[0]!).length,
       baselines: new Uint8Array(2 * list.length),
-      frequencies: []
+      frequencies: [],
+      made: { byKey: new Map() }
     }
     knownFor(lexicon, list, byDocument).forEach((known, index) => {
       for (const tag of [list[index]!.tag, list[index]!.blindTag]) {
@@ -101,6 +113,35 @@ function standingOf(lexicon: Lexicon, list: readonly Item[], byDocument: boolean
     standings.set(list, standing)
   }
   return standings.get(list)!
+}
+
+function outcomeOf(
+  list: readonly Item[],
+  index: number,
+  { against }: Selection,
+  standing: Standing,
+  predictions?: Predictions
+): Outcome {
+  const item = list[index]!
+  const isStrict = item.document.split === 'test' && against !== 'all'
+  const [tag, answer] = [isStrict ? item.blindTag : item.tag, predictions?.answer(item) ?? []]
+  return {
+    item,
+    list,
+    index,
+    row: item.row,
+    lemma: item.lemma,
+    pos: item.pos,
+    tag,
+    answer,
+    candidates: standing.candidates,
+    document: item.document.id,
+    isAnswered: answer.length > 0,
+    credit: creditOf(tag, answer),
+    probability: predictions?.confidence(item) ?? 0,
+    baseline: standing.baselines[2 * index + Number(isStrict)]!,
+    frequency: standing.frequencies[2 * index + Number(isStrict)]!
+  }
 }
 
 /** Lemma by lemma, untagged items too. */
@@ -121,36 +162,23 @@ export function outcomesOf(project: Project, selection: Selection): Outcome[] {
   })
   const byDocument = countsByDocument(project)
   const outcomes: Outcome[] = []
+  const key = `${split} ${split !== 'train' && against}`
   for (const list of listsOf(project, selection)) {
-    let standing: Standing | undefined
-    for (let index = 0; index < list.length; index++) {
-      const item = list[index]!
-      if (
-        (split && item.document.split !== split) ||
-        (rows && !rows.has(item.row)) ||
-        (sentences && !sentences.has(item.sentence))
-      )
-        continue
-      const { candidates, baselines, frequencies } = (standing ??= standingOf(lexicon, list, byDocument))
-      if (polysemous && candidates < 2) break
-      const isStrict = item.document.split === 'test' && against !== 'all'
-      const [tag, answer, at] = [
-        isStrict ? item.blindTag : item.tag,
-        predictions?.answer(item) ?? [],
-        2 * index + Number(isStrict)
-      ]
-      const outcome: Outcome = {
-        item,
-        tag,
-        answer,
-        candidates,
-        document: item.document.id,
-        isAnswered: answer.length > 0,
-        credit: creditOf(tag, answer),
-        probability: predictions?.confidence(item) ?? 0,
-        baseline: baselines[at]!,
-        frequency: frequencies[at]!
+    const standing = standingOf(lexicon, list, byDocument)
+    if (polysemous && standing.candidates < 2) continue
+    if (standing.made.predictions !== predictions) standing.made = { predictions, byKey: new Map() }
+    let own = standing.made.byKey.get(key)
+    if (!own) {
+      own = []
+      for (let index = 0; index < list.length; index++) {
+        const { row, document } = list[index]!
+        if ((!split || document.split === split) && (!rows || rows.has(row)))
+          own.push(outcomeOf(list, index, selection, standing, predictions))
       }
+      if (!rows) standing.made.byKey.set(key, own)
+    }
+    for (const outcome of own) {
+      if ((rows && !rows.has(outcome.row)) || (sentences && !sentences.has(outcome.item.sentence))) continue
       if (tests.every((test) => test(outcome))) outcomes.push(outcome)
     }
   }
@@ -159,7 +187,7 @@ export function outcomesOf(project: Project, selection: Selection): Outcome[] {
 
 export const isTagged = ({ tag }: Outcome): boolean => tag.length > 0
 
-export const inCorpusOrder = (outcomes: Outcome[]): Outcome[] => outcomes.toSorted((a, b) => a.item.row - b.item.row)
+export const inCorpusOrder = (outcomes: Outcome[]): Outcome[] => outcomes.toSorted((a, b) => a.row - b.row)
 
 /** In the order of the corpus, filtered by their tags as they stand. */
 export function itemsOf(project: Project, selection: Selection): Item[] {

@@ -12,8 +12,8 @@ export function overview(project: Project, selection: Selection) {
   const outcomes = outcomesOf(project, selection)
   const confusions = confusionsOf(lexicon, outcomes)
   const lemmas = byLemma(outcomes.filter(isTagged)).map((run) => ({
-    lemma: run[0]!.item.lemma,
-    pos: run[0]!.item.pos,
+    lemma: run[0]!.lemma,
+    pos: run[0]!.pos,
     senses: run[0]!.candidates,
     ...tallyOf(run)
   }))

@@ -24,23 +24,18 @@ function witnesses(project: Project, predictions: Predictions | undefined): Pred
     .map((round) => predictionsOf(project, round))
 }
 
-/** How little the systems believe in the tag, from 0 to 1. */
+/** How little the systems believe in the tag, from 0 to 1. It is 0 unless they doubt it on the whole, or most of them outvote it. */
 function suspicion(item: Item, all: Predictions[]): number {
-  let [belief, voices] = [0, 0]
-  for (const predictions of all) {
-    if (predictions.answer(item).length === 0) continue
-    belief += predictions.probability(item, item.tag)
-    voices++
-  }
-  return voices > 0 ? 1 - belief / voices : 0
+  const voices = all.filter((one) => one.covers(item.row) && one.answer(item).length > 0)
+  const against = voices.flatMap((one) => one.answer(item).find((sense) => !item.tag.includes(sense)) ?? [])
+  if (item.tag.length === 0 || against.length === 0) return 0
+  const doubt = 1 - sum(voices, (one) => one.probability(item, item.tag)) / voices.length
+  const isOutvoted =
+    voices.length > 2 && against.some((sense) => 2 * against.filter((other) => other === sense).length > voices.length)
+  return doubt > 0.5 || isOutvoted ? doubt : 0
 }
 
-function isOutvoted({ item, tag }: Outcome, all: Predictions[]): boolean {
-  const answers = all.flatMap((one) => one.answer(item).slice(0, 1))
-  return answers.some(
-    (sense) => !tag.includes(sense) && 2 * answers.filter((other) => other === sense).length > answers.length
-  )
-}
+const suspicions = new WeakMap<readonly Item[], { key: string; worths: number[] }>()
 
 /** A judgement also teaches the uses like it, so doubt counts for more in company, and for less once one of them is asked. */
 function byDoubt(untagged: Outcome[]): Ranked[] {
@@ -71,14 +66,15 @@ export const QUEUES = {
   suspects: {
     rank(outcomes, project, predictions) {
       const all = witnesses(project, predictions)
-      const ranked: Ranked[] = []
-      for (const outcome of outcomes) {
-        const worth = outcome.tag.length > 0 && outcome.candidates > 1 ? suspicion(outcome.item, all) : 0
-        const isDoubted =
-          worth > 0.5 && all.some((one) => one.answer(outcome.item).some((sense) => !outcome.tag.includes(sense)))
-        if (isDoubted || (worth > 0 && all.length > 2 && isOutvoted(outcome, all))) ranked.push([outcome, worth])
-      }
-      return ranked
+      const key = all.map(({ round }) => round.id).join()
+      return byLemma(outcomes).flatMap((run) => {
+        const { list, candidates } = run[0]!
+        if (candidates < 2) return []
+        if (suspicions.get(list)?.key !== key)
+          suspicions.set(list, { key, worths: list.map((item) => suspicion(item, all)) })
+        const { worths } = suspicions.get(list)!
+        return run.filter(({ index }) => worths[index]! > 0).map((outcome): Ranked => [outcome, worths[outcome.index]!])
+      })
     }
   },
   errors: {
@@ -88,7 +84,7 @@ export const QUEUES = {
     rank: (outcomes) => byDoubt(outcomes.filter(({ tag, candidates }) => tag.length === 0 && candidates > 0))
   },
   random: {
-    rank: (outcomes) => outcomes.map((outcome) => [outcome, scrambled(outcome.item.row)])
+    rank: (outcomes) => outcomes.map((outcome) => [outcome, scrambled(outcome.row)])
   },
   audit: {
     rank(outcomes, project) {
@@ -139,13 +135,14 @@ export function queueOf(
 
   // Test items stay out unless they are asked for. Finishing the others is not "nothing else", and must not lead into them.
   const takesTest = selection.split || queue.keepsJudged || name === 'audit'
-  const others = takesTest ? outcomes : outcomes.filter(({ item }) => item.document.split !== 'test')
+  const { documents } = project.items()
+  const others = takesTest ? outcomes : outcomes.filter(({ document }) => documents.get(document)!.split !== 'test')
   let ranked = rank(others)
   const isTest =
     ranked.length === 0 && others.length < outcomes.length && others.every(({ item }) => item.judgements.length === 0)
   if (isTest) ranked = rank(outcomes)
   return {
-    items: ranked.toSorted((a, b) => b[1] - a[1] || a[0].item.row - b[0].item.row).map(([{ item }]) => item),
+    items: ranked.toSorted((a, b) => b[1] - a[1] || a[0].row - b[0].row).map(([{ item }]) => item),
     isTest
   }
 }

@@ -1,4 +1,4 @@
-import type { Item } from '../project/items.ts'
+import type { Item, Items } from '../project/items.ts'
 import type { Project } from '../project/project.ts'
 import { activeRound } from '../project/rounds.ts'
 import { currentJudgements, sameSenses } from '../project/settle.ts'
@@ -21,24 +21,63 @@ export function fieldValues(project: Project, field: string): string[] {
   return [...new Set(values)].filter(Boolean).slice(0, 100)
 }
 
+function countsOf(items: readonly Item[]) {
+  const splits = Object.fromEntries(SPLITS.map((split) => [split, { items: 0, tagged: 0, scored: 0 }])) as Record<
+    Split,
+    Record<'items' | 'tagged' | 'scored', number>
+  >
+  const statuses = { untagged: 0, gold: 0, judged: 0, flagged: 0, disputed: 0 }
+  const count = ({ document, tag, blindTag, status }: Item, by: number) => {
+    const own = splits[document.split]
+    own.items += by
+    if (tag.length > 0) own.tagged += by
+    if (blindTag.length > 0) own.scored += by
+    statuses[status] += by
+  }
+  for (const item of items) count(item, 1)
+  return { splits, statuses, count }
+}
+
+const counted = new WeakMap<
+  Items,
+  ReturnType<typeof countsOf> & { all: Item[]; fields: string[]; parts: Set<Item['pos']> }
+>()
+
+/** This is asked after every judgement, so only the items with entries in the log are counted again. */
+function tallies(project: Project) {
+  const items = project.items()
+  const { all } = items
+  if (counted.get(items)?.all.length !== all.length)
+    counted.set(items, {
+      ...countsOf(all),
+      all: [...all],
+      fields: fieldsOf(project),
+      parts: new Set(all.map(({ pos }) => pos))
+    })
+  const known = counted.get(items)!
+  const logged = project
+    .sql<number>('SELECT DISTINCT item FROM log WHERE position <= ?')
+    .pluck()
+    .all(items.moment.logPosition)
+    .map((row) => items.at(row))
+  for (const item of logged) {
+    known.count(known.all[item.row - 1]!, -1)
+    known.count((known.all[item.row - 1] = item), 1)
+    known.parts.add(item.pos)
+  }
+  return {
+    ...structuredClone({ splits: known.splits, statuses: known.statuses }),
+    logged,
+    parts: known.parts,
+    fields: [...new Set([...known.fields, ...fieldsOf(project, logged)])]
+  }
+}
+
 /** What the project holds. */
 export function summary(project: Project) {
   const { all, documents, lexicon } = project.items()
   const round = activeRound(project) ?? null
-  const splits = Object.fromEntries(SPLITS.map((split) => [split, { items: 0, tagged: 0 }])) as Record<
-    Split,
-    { items: number; tagged: number }
-  >
-  const statuses = { untagged: 0, gold: 0, judged: 0, flagged: 0, disputed: 0 }
-  const [parts, logged] = [new Set<Item['pos']>(), [] as Item[]]
-  for (const item of all) {
-    const own = splits[item.document.split]
-    own.items++
-    if (item.tag.length > 0) own.tagged++
-    if (item.log.length > 0) logged.push(item)
-    statuses[item.status]++
-    parts.add(item.pos)
-  }
+  const { splits, statuses, parts, logged, fields } = tallies(project)
   // Taking back an older judgement is news to the model too.
   const isNew = ({ log }: Item) => {
     const idsIn = (entries: Item['log']) => `${currentJudgements(entries).map(({ id }) => id)}`
@@ -56,7 +95,7 @@ export function summary(project: Project) {
     splits,
     statuses,
     parts: [...parts],
-    fields: fieldsOf(project),
+    fields,
     ownFields: project.setting('fields'),
     annotators: [
       ...new Set(logged.flatMap(({ judgements }) => judgements.map(({ annotator }) => annotator)))
@@ -73,10 +112,6 @@ export type Summary = ReturnType<typeof summary>
 
 /** The split that says most about a model: test if it has tags, else dev, else the folds of train. */
 export function referenceSplit(project: Project): Split {
-  const { all } = project.items()
-  return (
-    SPLITS.toReversed().find((split) =>
-      all.some(({ document, blindTag }) => document.split === split && blindTag.length > 0)
-    ) ?? 'train'
-  )
+  const { splits } = tallies(project)
+  return SPLITS.findLast((split) => splits[split].scored > 0) ?? 'train'
 }

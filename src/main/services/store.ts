@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import { describeExperiments } from '../../core/experiments/index.ts'
+import { complementsOf } from '../../core/formats/english-targets.ts'
 import { FORMATS } from '../../core/formats/index.ts'
 import { type Entry, entryKey, usualPos } from '../../core/lexicon/lexicon.ts'
 import { annotatorOf } from '../../core/preferences.ts'
@@ -61,6 +62,16 @@ export const STORE = {
     hasNames: Boolean(project.sql("SELECT 1 FROM synsets WHERE id LIKE '%*%#%'").get()),
     referenceSplit: referenceSplit(project)
   }),
+  /** Does in idle time what would make a view slow the first time. It pauses, so that other calls get in between. */
+  async warmUp(project: Project) {
+    const steps: (() => unknown)[] = [
+      () => queueOf(project, 'suspects', {}, ''),
+      () => scoredRounds(project, {}),
+      () => complementsOf('We warm up.', 7),
+      () => search(project, 'warm')
+    ]
+    for (const work of steps) await setTimeout(50).then(work)
+  },
   overview,
   usualPos: (project: Project) => usualPos(project.lexicon),
   slices: (project: Project, selection: Selection, facet: string) => slices(project, selection, facet).slice(0, 500),

@@ -24,7 +24,7 @@ import { tunable, withTuning } from '../../nn/tuning.ts'
 import { pick, type Random, seeded } from '../../random.ts'
 import { drawUses, inBatches, isAmbiguous, logFrequency } from '../batches.ts'
 import { SCALE } from '../blend/head.ts'
-import { EncoderOptions, MINILM, settingsFor, transformerFor, vectorsFor } from '../encoder-options.ts'
+import { EncoderOptions, ROBERTA, settingsFor, transformerFor, vectorsFor } from '../encoder-options.ts'
 import { fineTune, pinToDevice, tuningOptions, tuningSettings } from '../fine-tuning.ts'
 import { applyMap, fitMaps, throughMap } from '../gloss-maps.ts'
 import { countSenses } from '../mfs.ts'
@@ -36,11 +36,11 @@ import { pairsOf, type Question, type Reach, VECTORS_PER_PAIR } from './pairs.ts
 const NEGATIVES = 3
 /** Uses of a sense in one pass. Each use costs several sequences, so this is lower than for other systems. */
 const USES_PER_SENSE = 30
-const CHECKED_USES = 160
+const CHECKED_USES = 110
 const SUMMARY = 'summary'
 
 export const CrossOptions = EncoderOptions.extend({
-  ...tuningOptions({ layers: 2, passes: 3 }),
+  ...tuningOptions({ layers: 1, passes: 3 }),
   context: z.coerce.number().int().min(2).max(256).default(12).describe('tokens read on each side of the target'),
   frequency: z
     .enum(['yes', 'no'])
@@ -177,9 +177,9 @@ async function fit(name: string, reading: Reading, fitting: Fitting, options: Cr
 export function crossEncoder(name: string, reading: Reading): Omit<System<CrossOptions>, 'description'> {
   return {
     options: CrossOptions,
-    pace: { fit: 60, encode: 1.5 },
+    pace: { fit: 200, encode: 7 },
     isCostly: true,
-    pin: pinToDevice(MINILM),
+    pin: pinToDevice(ROBERTA),
     fit: (fitting, options, workshop) => fit(name, reading, fitting, options, workshop),
     async load(bytes, options, workshop) {
       const { file, weights, transformer } = await tunedBy(bytes, await transformerFor(options, workshop))

@@ -1,15 +1,16 @@
 // The context is scored against the definitions in each sense's neighbourhood, and the best neighbourhood wins.
-import { sum } from 'd3'
+import { mean, range, sort } from 'd3'
 import type { Entry, Lexicon } from '../../lexicon/lexicon.ts'
 import { related } from '../../lexicon/relations.ts'
 import { pick } from '../../random.ts'
 import type { System } from '../system.ts'
+import { plainQuestion } from './glossbert.ts'
 import { crossEncoder, type CrossOptions, type Reading } from './matching.ts'
 
 /** Nearest in meaning first. */
 const RELATIONS = ['hypernym', 'instance_hypernym', 'similar', 'derivation', 'hyponym']
 /** Each costs a pass of the model. */
-const NEIGHBOURS = 2
+const [NEIGHBOURS, FINALISTS] = [2, 4]
 /** The sense's own definition's share of its neighbourhood's score. */
 const OWN_SHARE = 2 / 3
 
@@ -39,15 +40,26 @@ export const byNeighbourhood: Reading = {
       return { use, synsets: drawn }
     },
 
+  /** Only the senses that their own glosses put first have their neighbours read. The others stay behind them. */
   async score(uses, judge, { lexicon }) {
-    const all = uses.map((use) => neighbourhoods(lexicon, use))
-    const scores = await judge.ask(uses.map((use, at) => ({ use, synsets: all[at]!.flat() })))
-    return all.map((hoods, at) => {
+    const scores = await judge.ask(uses.map((use) => plainQuestion(lexicon, use)))
+    const finalists = uses.map((use, at) => {
+      const [senses, all] = [lexicon.candidates(use), neighbourhoods(lexicon, use)]
+      const ranked = sort(range(senses.length), (place) => -scores[at]![place]! - judge.prior(senses[place]!))
+      return ranked.slice(0, FINALISTS).map((place) => ({ place, neighbours: all[place]!.slice(1) }))
+    })
+    const heard = await judge.ask(
+      uses.map((use, at) => ({ use, synsets: finalists[at]!.flatMap(({ neighbours }) => neighbours) }))
+    )
+    return scores.map((own, at) => {
       let end = 0
-      return Float32Array.from(hoods, ({ length }) => {
-        const [own, ...others] = scores[at]!.subarray(end, (end += length))
-        return others.length > 0 ? OWN_SHARE * own! + ((1 - OWN_SHARE) * sum(others)) / others.length : own!
-      })
+      const changes = new Map(
+        finalists[at]!.map(({ place, neighbours: { length } }) => [
+          place,
+          (1 - OWN_SHARE) * ((mean(heard[at]!.subarray(end, (end += length))) ?? own[place]!) - own[place]!)
+        ])
+      )
+      return own.map((score, place) => score + (changes.get(place) ?? Math.min(...changes.values())))
     })
   }
 }

@@ -1,0 +1,68 @@
+// Takes the manual's pictures, and a picture of every other screen to look over. It needs the step "verbs" of accuracy.ts.
+import fs from 'node:fs'
+import { launch } from './app.ts'
+import { addPublishedAnswers, fresh, runSteps, trained, troponym, work, written } from './harness.ts'
+
+async function tour(colorScheme: 'light' | 'dark', width: number, height: number): Promise<void> {
+  const project = await fresh('semcor', trained('verbs'))
+  await addPublishedAnswers(project)
+  // A simulated annotator follows the model on the first suspects.
+  const suspects: { id: string; prediction: { sense: string } }[] = await troponym(
+    'queue',
+    project,
+    'suspects',
+    '--limit',
+    200
+  )
+  await troponym(
+    'judge',
+    project,
+    '--annotator',
+    'simulated',
+    '--file',
+    written(
+      'simulated.key',
+      suspects.map(({ id, prediction }) => `${id} ${prediction.sense}`)
+    )
+  )
+  await troponym('train', project)
+
+  fs.mkdirSync(work('config'), { recursive: true })
+  const { app, page, open, tab, resize, settled } = await launch(work('config'), project)
+  await page.emulateMedia({ colorScheme })
+  await resize(width, height)
+  async function shoot(name: string): Promise<void> {
+    await page.waitForTimeout(600)
+    await settled()
+    await page.screenshot({ path: work(`${colorScheme}/${name}.png`) })
+  }
+  async function lookUp(lemma: string): Promise<void> {
+    await open('Senses')
+    await page.getByRole('searchbox', { name: 'Search' }).fill(lemma)
+    await page.keyboard.press('Enter')
+    await page.getByRole('heading', { name: lemma, exact: true }).waitFor()
+  }
+  await shoot('overview')
+  await open('Review')
+  await page.getByLabel('Lemma').fill('run')
+  await page.keyboard.press('Enter')
+  await page.getByText('Nearest').first().waitFor()
+  await page.waitForTimeout(2000)
+  await shoot('review')
+  await page.getByRole('button', { name: 'Senses' }).first().click()
+  await page.getByLabel('Split').selectOption('train')
+  await lookUp('make')
+  for (const name of ['Confusions', 'Graph']) await tab(name).then(() => shoot(name.toLowerCase()))
+  await lookUp('tell')
+  for (const name of ['Side by side', 'Pairs', 'Map']) await tab(name).then(() => shoot(name.toLowerCase()))
+  await page.getByRole('button', { name: 'Concordance' }).last().click()
+  await shoot('concordance')
+  await open('Rounds')
+  await shoot('compare')
+  await page.getByLabel('Split').selectOption('test')
+  await tab('Leaderboard').then(() => shoot('leaderboard'))
+  for (const name of ['Data', 'Tag', 'Team']) await open(name).then(() => shoot(name.toLowerCase()))
+  await app.close()
+}
+
+await runSteps({ light: () => tour('light', 1280, 720), dark: () => tour('dark', 1920, 1080) })
