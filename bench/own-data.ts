@@ -170,7 +170,9 @@ await runSteps({
   },
 
   async tagging() {
-    const sentences = treebank().map(({ text }) => `${text}\n`)
+    const sentences = treebank()
+      .filter((_, index) => index % 2 === 0)
+      .map(({ text }) => `${text}\n`)
     // Each copy differs, so that nothing is encoded only once.
     const copies = (count: number) =>
       written(

@@ -74,7 +74,7 @@ async function measure(name: string, project: string, { views: hasViews }: { vie
   await app.settled()
   show(name, { secondsToOpen: (performance.now() - start) / 1000 })
   // A reader looks at the overview for a moment.
-  await app.page.waitForTimeout(3000)
+  await app.page.waitForTimeout(5000)
   for (const state of hasViews ? ['idle', 'training'] : ['idle']) {
     if (state === 'training') {
       await app.page.getByRole('button', { name: 'Train with options' }).click()

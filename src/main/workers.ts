@@ -25,8 +25,10 @@ function start(kind: Kind, file: string, listener: MainSide) {
     remote.$close(new Error(DIED))
   )
   const spawned = new Promise<void>((resolve) => child.once('spawn', resolve))
-  // Annotation goes before a job.
-  if (kind === 'jobs') void spawned.then(() => os.setPriority(child.pid!, os.constants.priority.PRIORITY_LOW))
+  // The next item goes before a lookup, and that before a job.
+  const { PRIORITY_LOW, PRIORITY_BELOW_NORMAL } = os.constants.priority
+  if (kind !== 'store')
+    void spawned.then(() => os.setPriority(child.pid!, kind === 'jobs' ? PRIORITY_LOW : PRIORITY_BELOW_NORMAL))
   async function kill(reason: Error): Promise<void> {
     remote.$close(reason)
     await Promise.race([spawned, exited])

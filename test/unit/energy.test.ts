@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test, vi } from 'vitest'
@@ -54,6 +55,19 @@ test.skipIf(process.platform === 'win32')(
     expect((await on('cpu')).energy.source).not.toBe('nvml')
   }
 )
+
+test('a meter that ends at once harms nobody', () => {
+  const meter = new URL('../../src/core/energy/meter.ts', import.meta.url)
+  const script = `const { Meter } = await import('${meter}'); new Meter()[Symbol.dispose](); setTimeout(() => console.log('alive'), 200)`
+  // In a process group of its own, and with no nvidia-smi in reach.
+  expect(
+    spawnSync(process.execPath, ['--input-type=module', '-e', script], {
+      detached: true,
+      encoding: 'utf8',
+      env: { ...process.env, PATH: '' }
+    }).stdout
+  ).toBe('alive\n')
+})
 
 test("a round records its energy with the user's factors", async () => {
   const [project, env] = [await projectWith(CORPUS), { ...process.env, TROPONYM_CONFIG: scratch('config') }]

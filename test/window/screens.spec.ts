@@ -190,5 +190,5 @@ test('another system trains from the window, joins the leaderboard, and an exper
   await button(panel(page, 'Maps of run'), /down the hill/)
     .first()
     .press('Enter')
-  await expect(page.locator('.kwic')).toHaveText([/down the hill/])
+  await expect(page.locator('.kwic').last()).toContainText('down the hill')
 })

@@ -58,6 +58,7 @@ export function nvmlCounter(): Counter {
   createInterface({ input: child.stdout }).on('line', (line) => watts.push(parseFloat(line)))
   return {
     joules: () => ((mean(watts) ?? 0) * (performance.now() - start)) / 1000 || undefined,
-    stop: () => void child.kill()
+    // A child that did not start has no id, and killing it would hit our whole process group.
+    stop: () => void (child.pid && child.kill())
   }
 }

@@ -25,8 +25,8 @@ export function fitTemperature(heldOut: { scores: Float32Array; isRight: boolean
   return low
 }
 
-/** For a system with no folds. Its predictions are costly, so it makes little more than enough. */
+/** For a system with no folds. Its predictions are costly, so it makes just enough. */
 export async function scoredSample(project: Project, held: Item[], model: Model) {
-  const items = shuffled(held.filter(isAmbiguous(project.lexicon)), seeded('calibration')).slice(0, 1.5 * ENOUGH)
+  const items = shuffled(held.filter(isAmbiguous(project.lexicon)), seeded('calibration')).slice(0, ENOUGH)
   return (await model.score(usesOf(project, items))).map((scores, at) => [items[at]!, scores] as const)
 }

@@ -18,6 +18,8 @@ const ITEMS_AT_ONCE = 8000
 
 /** In place of a part, for an item that every model has learned from. The lexicon's order predicts it. */
 export const NO_MODEL = -1
+/** For an item that gets no prediction. */
+export const UNASKED = -2
 
 export interface Task extends LemmaPlan {
   items: readonly Item[]

@@ -2,11 +2,10 @@ import type { Item } from '../project/items.ts'
 import type { Project } from '../project/project.ts'
 import { usesOf } from '../project/texts.ts'
 import { seeded, shuffled } from '../random.ts'
-import { inBatches } from '../systems/batches.ts'
 import type { Model } from '../systems/system.ts'
 import type { Workshop } from '../systems/workshop.ts'
 
-const [SENTENCES_AT_ONCE, MILLISECONDS] = [32, 700]
+const [FEWEST_SENTENCES, MILLISECONDS] = [8, 500]
 
 /** Items a second, on some of the project's sentences. A space is added to each, so that no cache knows it. */
 export async function taggingSpeed(
@@ -21,13 +20,15 @@ export async function taggingSpeed(
   const { keepsVectors } = workshop
   workshop.keepsVectors = false
   // The first call loads the encoder.
-  await score(sentences.slice(0, 3).flat(), '  ')
-  const start = performance.now()
-  let count = 0
-  for (const batch of inBatches(sentences.slice(0, 64 * SENTENCES_AT_ONCE), SENTENCES_AT_ONCE)) {
-    count += (await score(batch.flat(), ' ')).length
-    if (performance.now() - start > MILLISECONDS) break
+  await score(sentences[0]!, '  ')
+  let speed = 0
+  // Batches double until one takes long enough to time, since small ones are slower per item.
+  for (let size = FEWEST_SENTENCES, took = 0; took < MILLISECONDS && sentences.length > 0; size *= 2) {
+    const start = performance.now()
+    const { length } = await score(sentences.splice(0, size).flat(), ' ')
+    took = performance.now() - start
+    speed = Math.max(speed, (1000 * length) / took)
   }
   workshop.keepsVectors = keepsVectors
-  return (1000 * count) / (performance.now() - start)
+  return speed
 }

@@ -17,7 +17,7 @@ import { counted } from '../text.ts'
 import { fitTemperature, scoredSample } from './calibrate.ts'
 import { drawFolds, FINAL, isHeldOut, planner, trainingRule } from './folds.ts'
 import { fitModels } from './full-training.ts'
-import { blockOf, NO_MODEL, scoreTasks, type Task, taskOf } from './predict.ts'
+import { blockOf, NO_MODEL, scoreTasks, type Task, taskOf, UNASKED } from './predict.ts'
 import { hideItems, partLoader } from './stored-models.ts'
 import { taggingSpeed } from './tagging-speed.ts'
 
@@ -130,13 +130,13 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
   hideItems(workshop, all, training.lastItem)
 
   const plan = planner(training, all)
+  // What is costly to train and cannot be refitted is costly to ask too, so it is asked only what will be scored.
+  const isSparing = system.isCostly && !system.refits && wanted.some(isHeldOut)
+  const partFor = (item: Item, part: number) =>
+    readyMade && known.has(item) ? NO_MODEL : isSparing && !isHeldOut(item) ? UNASKED : part
   const tasks = lists.map((list): Task => {
     const { lessons, parts } = plan(list)
-    return taskOf(
-      list,
-      { lessons, parts: parts.map((part, at) => (readyMade && known.has(list[at]!) ? NO_MODEL : part)) },
-      workshop
-    )
+    return taskOf(list, { lessons, parts: parts.map((part, at) => partFor(list[at]!, part)) }, workshop)
   })
   const stored = base ? storedBlocks(project, base.id) : new Map<number, number>()
   const open = tasks.filter(({ fingerprint }) => !stored.has(fingerprint))
@@ -180,7 +180,7 @@ export async function train(project: Project, request: TrainRequest, job: Job): 
       `That model has learned ${counted(known.size, 'item')} of this project, so the lexicon's order predicts them.`,
     !choice.hasFolds &&
       !readyMade &&
-      `${system.isCostly ? 'Folds would be too costly for this system' : 'It was trained without folds'}, so it predicts only dev, test and untagged items, and none that it learned from.`,
+      `${system.isCostly ? 'Folds would be too costly for this system' : 'It was trained without folds'}, so it predicts only ${isSparing ? 'dev and test' : 'dev, test and untagged'} items, and none that it learned from.`,
     !choice.hasHints && "It had no part-of-speech hints, so it chose among all of a word's senses.",
     choice.lemmas && `It covers only ${choice.lemmas.join(', ')}.`,
     ...workshop.remarks

@@ -17,7 +17,7 @@ import { toProbabilities } from '../systems/probabilities.ts'
 import { openTagger, type Tagger } from '../training/tagger.ts'
 import { RoundModel } from '../training/stored-models.ts'
 import { lines } from './concordance.ts'
-import { inCorpusOrder, outcomesOf, type Selection } from './outcomes.ts'
+import { contextOf, inCorpusOrder, outcomesOf, type Selection } from './outcomes.ts'
 import { oddPairs } from './pairs.ts'
 import { labelOf } from './sense-info.ts'
 
@@ -73,13 +73,14 @@ export class Space {
       untagged.map((other, index) => [other.row, toProbabilities(scores[index]!, round.training.temperature)])
     )
 
-    // The same correction is needed where the same wrong gold stands, or where an untagged use now follows this one.
-    const candidates = items.lexicon.candidates(item)
-    const isCorrection = item.tag.length > 0 && !item.gold.some((sense) => item.tag.includes(sense))
-    const needsIt = (other: Item) =>
-      predictions.has(other.row)
-        ? item.tag.includes(candidates[maxIndex(predictions.get(other.row)!)]!.id)
-        : other.tag.some((sense) => item.gold.includes(sense))
+    // The same correction is needed where the same wrong gold stands, where the model made the same mistake, or where an
+    // untagged use now follows this one.
+    const { predictions: before } = contextOf(this.#project, {})
+    const believed = (one: Item) => (one.gold.length > 0 ? one.gold : (before?.answer(one) ?? []))
+    const isCorrection = item.tag.length > 0 && !believed(item).some((sense) => item.tag.includes(sense))
+    const follows = ({ row: other }: Item) =>
+      predictions.has(other) && item.tag.includes(items.lexicon.candidates(item)[maxIndex(predictions.get(other)!)]!.id)
+    const needsIt = (other: Item) => follows(other) || believed(other).some((sense) => believed(item).includes(sense))
     const alike =
       isCorrection && model.space
         ? (await this.#likeness(item, open.filter(needsIt))).filter(({ cosine }) => cosine > ALIKE)

@@ -12,6 +12,8 @@ interface Context {
 }
 
 export const LOOKUP = {
+  /** Reads the project before Review first needs it. */
+  warmUp: ({ project }: Context) => void project.items(),
   nearest: ({ space }: Context, row: number) => space.nearest(row),
   preview: ({ space }: Context, row: number) => space.preview(row),
   map: ({ space }: Context, selection: Selection & Entry, seed: number) => space.map(selection, seed),

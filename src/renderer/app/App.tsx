@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { useEffect, useRef } from 'react'
 import { Empty } from '../components/Empty.tsx'
 import { Welcome } from '../welcome/Welcome.tsx'
-import { attempt, opening, queryOf, shell, store, useStore } from './calls.ts'
+import { attempt, lookup, opening, queryOf, shell, store, useStore } from './calls.ts'
 import { Header } from './Header.tsx'
 import { JobBar } from './JobBar.tsx'
 import { LongJob } from './LongJob.tsx'
@@ -30,7 +30,7 @@ function Workbench() {
   // Left on the tab that was clicked, the focus would keep Enter from the screen.
   useEffect(() => void (main.current?.contains(document.activeElement) || main.current?.focus()), [screen])
   const round = summary?.round?.id
-  useEffect(() => void (round && store.warmUp().catch(() => {})), [round])
+  useEffect(() => void (round && Promise.allSettled([store.warmUp(), lookup.warmUp()])), [round])
   if (!summary) {
     return (
       <main>

@@ -50,8 +50,7 @@ export function TrainDialog({ onClose }: { onClose(): void }) {
       </label>
       {system.isCostly ? (
         <p className="note">
-          Folds would be too costly for this system. It predicts only dev, test and untagged items, and none that it
-          learns from.
+          Folds would be too costly for this system. It predicts the dev and test items, and none that it learns from.
         </p>
       ) : (
         <label>
