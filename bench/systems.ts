@@ -8,7 +8,7 @@ const ON_VERBS = {
   bilstm: [],
   classifier: [],
   ewiser: [],
-  bem: ['--minutes', '2'],
+  bem: ['--minutes', '1.5'],
   glossbert: ['--minutes', '4'],
   consec: ['--minutes', '1.5'],
   sandwich: ['--minutes', '1.5']

@@ -71,7 +71,7 @@ export function trainingOf(project: Project, id: number): Training {
   const learned: Training['learned'] = new Map()
   for (let at = 0; at < triples.length; at += 3)
     learned.set(triples[at]!, { fold: triples[at + 1]!, fingerprint: triples[at + 2]! })
-  return { hasHints: true, ...JSON.parse(row.recipe), learned }
+  return { ...JSON.parse(row.recipe), learned }
 }
 
 export function storedModel(project: Project, training: number, part: number): Uint8Array | undefined {

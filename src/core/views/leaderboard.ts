@@ -153,7 +153,7 @@ export function leaderboard(project: Project, given: Selection): Findings {
   return {
     title: 'Leaderboard',
     summary,
-    tables: entrants.length > 0 ? [overall, ...sliced, ...compared] : [],
+    tables: entrants.length > 0 ? [overall, ...sliced.filter(({ columns }) => columns.length > 2), ...compared] : [],
     plots: []
   }
 }

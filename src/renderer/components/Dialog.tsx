@@ -31,7 +31,7 @@ export function Dialog({ title, action, isWide, onSubmit, onClose, children }: P
       >
         <h2 id={id}>{title}</h2>
         {children}
-        <div className="row">
+        <div className="row dialog-actions">
           <button type="button" className="push" onClick={close}>
             {onSubmit ? 'Cancel' : 'Close'}
           </button>

@@ -8,6 +8,7 @@ export function OptionFields({ options, values = {} }: { options: OptionInfo[]; 
       <Field key={name} label={`${name}: ${description}`}>
         {choices ? (
           <select name={name} defaultValue={value}>
+            {usual === undefined && <option value="">automatic</option>}
             {choices.map((choice) => (
               <option key={choice}>{choice}</option>
             ))}

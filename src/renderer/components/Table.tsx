@@ -56,7 +56,11 @@ export function Table<Row>({ columns, rows, limit = 12, empty = 'None.', childre
   const kept = columns.filter(({ value }) => value)
   const cells = () => [kept.map(({ header }) => header), ...rows.map((row) => kept.map((column) => saved(column, row)))]
   const classOf = (column: Column<Row>) =>
-    column.fills ? 'fills' : column.digits || typeof saved(column, rows[0]!) === 'number' ? 'number' : undefined
+    column.fills
+      ? 'fills'
+      : column.digits !== undefined || typeof saved(column, rows[0]!) === 'number'
+        ? 'number'
+        : undefined
   return (
     <Panel {...panel} saves={rows.length > 0 ? tableSaves(panel.title, cells) : {}}>
       {rows.length === 0 ? (

@@ -55,7 +55,7 @@ const STARTS: [title: string, text: string, start: () => Promise<void>][] = [
   ],
   [
     'Start with SemCor',
-    '88,000 tagged verbs. Downloads SemCor (4 MB) and the encoder (500 MB). Six verbs are ready in about a minute, and the rest in about 15 minutes on two cores.',
+    '88,000 tagged verbs. Downloads SemCor (4 MB) and the encoder (500 MB). Six verbs are ready in about a minute, and the rest in about 20 minutes on two cores.',
     startWithSemcor
   ],
   ['New project on WordNet…', 'For your own texts, concordances or tagged corpus.', () => startEmpty(false)],
