@@ -139,7 +139,7 @@ await runSteps({
 
   async half() {
     const records = await exported(trained('verbs'), '--split', 'test')
-    for (const seed of range(1, 6)) {
+    for (const seed of range(1, 4)) {
       const isJudged = ({ text }: { text: string }) => seeded('half', seed, sentenceKey(text))() < 0.5
       const project = await fresh('half', trained('verbs'))
       // Splits are by document and the halves share documents, so no command can do this: each sentence of the judged

@@ -8,10 +8,10 @@ const ON_VERBS = {
   bilstm: [],
   classifier: [],
   ewiser: [],
-  bem: ['--minutes', '1.5'],
+  bem: ['--minutes', '1'],
   glossbert: ['--minutes', '4'],
   consec: ['--minutes', '1.5'],
-  sandwich: ['--minutes', '1.5']
+  sandwich: ['--minutes', '1', '--context', '8']
 }
 const ON_ALL_WORDS = ['lesk', 'extended-lesk', 'ukb', 'ims']
 
