@@ -13,7 +13,11 @@ export async function launch(config: string, project?: string, extraEnv: Record<
     env: { ...(inherited as Record<string, string>), TROPONYM_CONFIG: config, ...extraEnv }
   })
   const page = await app.firstWindow()
-  await app.evaluate((electron, folder) => electron.app.setPath('documents', folder), config)
+  await app.evaluate((electron, folder) => {
+    electron.app.setPath('documents', folder)
+    // A job that is still running may be stopped.
+    electron.dialog.showMessageBoxSync = () => 1
+  }, config)
   return {
     app,
     page,

@@ -7,10 +7,11 @@ import { wordnet } from '../src/core/lexicon/wordnet.ts'
 import { bytesOf } from '../src/core/nn/tensor.ts'
 import { exampleUses } from '../src/core/systems/blend/evidence.ts'
 import { blend, BlendOptions } from '../src/core/systems/blend/index.ts'
-import { type Card, learnedKey, resource } from '../src/core/systems/blend/ready-made.ts'
+import { type Card, learnedKey } from '../src/core/systems/blend/ready-made.ts'
 import { candidateSynsets } from '../src/core/systems/space.ts'
 import { Workshop } from '../src/core/systems/workshop.ts'
 import { fitTemperature } from '../src/core/training/calibrate.ts'
+import { resource } from '../src/core/resources.ts'
 import { data, exported, fresh, SEMCOR, show, troponym } from './harness.ts'
 
 async function usesIn(source: string) {

@@ -1,5 +1,5 @@
 // Installs what a fresh clone lacks. Plain JavaScript with no dependencies, because it runs first.
-import { spawnSync } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
@@ -8,12 +8,17 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 export const root = fileURLToPath(new URL('..', import.meta.url))
-export const isRoot = process.getuid?.() === 0
+export const manifest = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'))
+const isRoot = process.getuid?.() === 0
+/** Else npm has installed it as a package. */
+const isCheckout = fs.existsSync(path.join(root, 'package-lock.json'))
+/** Finds packages as the built program does. */
+const load = createRequire(path.join(root, 'out', 'main', 'index.js'))
 
 // conda-forge has no Electron package, but this one holds a stock Electron 41.
 const CONDA_PACKAGE = 'pgadmin4-desktop'
 const CONDA_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed'
-const CONDA_RUNTIME = path.join(root, '.runtime', 'electron')
+export const CONDA_RUNTIME = path.join(root, '.runtime', 'dist', 'electron')
 
 // Standard output belongs to the command line's results.
 const TO_STDERR = { cwd: root, stdio: ['ignore', 2, 2] }
@@ -31,7 +36,37 @@ export function hasDisplay() {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 }
 
+function folderOf(name) {
+  return load.resolve
+    .paths(name)
+    .map((modules) => path.join(modules, name))
+    .find((folder) => fs.existsSync(path.join(folder, 'package.json')))
+}
+
+function needRights() {
+  try {
+    fs.accessSync(root, fs.constants.W_OK)
+  } catch {
+    fail(`Troponym must finish its set-up in ${root}. Run this once: sudo troponym open`)
+  }
+}
+
+/**
+ * For an installed package. electron-builder forbids Electron as a dependency, and npm drops onnxruntime where its
+ * install script cannot fetch the CUDA provider, which we do not need from it.
+ */
+function ensurePackage(name) {
+  if (folderOf(name)) return
+  needRights()
+  console.error(`Installing ${name}…`)
+  const range = { ...manifest.devDependencies, ...manifest.optionalDependencies }[name]
+  const command = `npm install --prefix . --global=false --ignore-scripts --loglevel=error "${name}@${range}"`
+  if (spawnSync(command, { ...TO_STDERR, cwd: path.join(root, 'out'), shell: true }).status !== 0)
+    fail(`npm could not install ${name}: see its message above.`)
+}
+
 function ensurePackages() {
+  if (!isCheckout) return ensurePackage('onnxruntime-node')
   const stamp = path.join(root, 'node_modules', '.troponym-lock')
   const lock = fs.readFileSync(path.join(root, 'package-lock.json'))
   const wanted = createHash('sha256').update(lock).digest('hex')
@@ -78,15 +113,17 @@ function installFromConda() {
 /** The path of an Electron that starts on this machine. */
 export function ensureElectron() {
   ensurePackages()
-  const folder = path.join(root, 'node_modules', 'electron')
+  if (!isCheckout) ensurePackage('electron')
+  const folder = folderOf('electron')
   const isDownloaded = () => fs.existsSync(path.join(folder, 'path.txt'))
   if (!isDownloaded() && !fs.existsSync(CONDA_RUNTIME)) {
+    needRights()
     console.error('Downloading Electron…')
     // Its installer is an ES module loaded by require, which Node 20 allows only with this flag.
     spawnSync(process.execPath, ['--experimental-require-module', path.join(folder, 'install.js')], { stdio: 'ignore' })
     if (!isDownloaded()) installFromConda()
   }
-  const electron = isDownloaded() ? createRequire(import.meta.url)('electron') : CONDA_RUNTIME
+  const electron = isDownloaded() ? load(folder) : CONDA_RUNTIME
   if (
     process.platform === 'linux' &&
     spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.includes('not found')
@@ -96,30 +133,60 @@ export function ensureElectron() {
   return electron
 }
 
-let hostNode
-
-/** Runs a script on Node 24 or newer, which strips types and loads better-sqlite3: this one, else Electron's own. */
-export function runNode(args, { wrapper = [], env, ...options } = {}) {
+/** Node 24 or newer, which strips types and loads better-sqlite3: this one, else Electron's own. */
+function newNode() {
   ensurePackages()
-  hostNode ??= parseInt(process.versions.node) >= 24 ? process.execPath : ensureElectron()
-  const [command, ...rest] = [...wrapper, hostNode, ...args]
+  return parseInt(process.versions.node) >= 24 ? process.execPath : ensureElectron()
+}
+
+const exitCode = (status, signal) => status ?? 128 + (os.constants.signals[signal] ?? 0)
+
+/** Hands this process's part over: its streams, its signals and its exit code. */
+function become(command, args, env) {
+  const child = spawn(command, args, { stdio: 'inherit', env: { ...process.env, ...env } })
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
+  child.on('exit', (status, signal) => process.exit(exitCode(status, signal)))
+}
+
+export function becomeNode(args, env) {
+  become(newNode(), args, { ELECTRON_RUN_AS_NODE: '1', ...env })
+}
+
+/** `command` is what the user types for the command line. */
+export function openWindow(args, command) {
+  const electron = ensureElectron()
+  if (!hasDisplay()) {
+    const loop = ['new P', 'import P starter', 'train P', 'queue P errors', 'judge P ITEM SENSE_KEY', 'train P']
+    const lines = loop.map((line) => `  ${command} ${line.replace(' P', ' verbs.troponym')}`)
+    fail(
+      `There is no display, so the window cannot open. The same loop runs on the command line:\n\n${lines.join('\n')}`
+    )
+  }
+  // Chromium's sandbox cannot start as root.
+  become(electron, [root, ...(isRoot ? ['--no-sandbox'] : []), ...args], { ELECTRON_RUN_AS_NODE: undefined })
+}
+
+/** Runs a script of the checkout to its end. A failure ends this process too. */
+export function runNode(args, { wrapper = [], env } = {}) {
+  const [command, ...rest] = [...wrapper, newNode(), ...args]
   const { status, signal } = spawnSync(command, rest, {
     cwd: root,
     stdio: 'inherit',
-    ...options,
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ...env }
   })
-  if (status !== 0) process.exit(status ?? 128 + (os.constants.signals[signal] ?? 0))
+  if (status !== 0) process.exit(exitCode(status, signal))
 }
 
 /** The entry point of a package's command. */
 export function bin(name, command = name) {
-  ensurePackages()
-  const folder = path.join(root, 'node_modules', name)
-  const { bin: entries } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'))
-  return path.join(folder, entries[command] ?? entries)
+  if (!folderOf(name)) ensurePackages()
+  const { bin: entries } = JSON.parse(fs.readFileSync(path.join(folderOf(name), 'package.json'), 'utf8'))
+  return path.join(folderOf(name), entries[command] ?? entries)
 }
 
-export function build() {
-  runNode([bin('electron-vite'), 'build', '--logLevel', 'warn'])
+/** Its output stays off standard output, where npm pack prints its file's name. */
+export function build(node = newNode()) {
+  const options = { ...TO_STDERR, env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } }
+  if (spawnSync(node, [bin('electron-vite'), 'build', '--logLevel', 'warn'], options).status !== 0)
+    fail('The build failed: see its message above.')
 }

@@ -1,7 +1,8 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from '@commander-js/extra-typings'
-import { explained } from '../core/project/file.ts'
+import manifest from '../../package.json' with { type: 'json' }
+import { explained } from '../core/errors.ts'
 import { annotation } from './commands/annotation.ts'
+import { care } from './commands/care.ts'
 import { corpus } from './commands/corpus.ts'
 import { experiments } from './commands/experiments.ts'
 import { lexicon } from './commands/lexicon.ts'
@@ -21,11 +22,13 @@ const GROUPS = {
   Tagging: tagging,
   'Word in context': wic,
   Lexicon: lexicon,
-  Colleagues: team
+  Colleagues: team,
+  'Backups and cache': care
 }
 
 const program = new Command('troponym')
-  .description('A workbench for word senses')
+  .description('A workbench for word senses. `troponym` alone, or `troponym open [project]`, opens the window.')
+  .version(manifest.version)
   .exitOverride()
   .configureOutput({ outputError: (message) => remark(`troponym: ${message.replace(/^error: /, '').trim()}`) })
 for (const [name, addCommands] of Object.entries(GROUPS)) addCommands(program.commandsGroup(`${name}:`))

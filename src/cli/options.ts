@@ -5,6 +5,10 @@ import { PARTS_OF_SPEECH, parsePos, type Pos } from '../core/lexicon/lexicon.ts'
 import { parseSplit, type Split } from '../core/project/types.ts'
 import type { OptionInfo } from '../core/systems/options.ts'
 import type { Selection } from '../core/views/outcomes.ts'
+import { explained } from '../core/errors.ts'
+import { backUpIfDue } from '../core/project/backups.ts'
+import { Project } from '../core/project/project.ts'
+import { remark } from './output.ts'
 
 export function whole(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.')
@@ -67,6 +71,17 @@ export const command = (program: Command, name: string, description: string) =>
 
 export const projectCommand = (program: Command, name: string, description: string) =>
   command(program, name, description).argument('<project>', 'a .troponym file')
+
+/** A command that adds to the log. Its work is saved whether or not the backup after it succeeds. */
+export const annotatingCommand = (program: Command, name: string, description: string) =>
+  projectCommand(program, name, description).hook('postAction', ({ args: [file] }) => {
+    try {
+      using project = new Project(file!)
+      backUpIfDue(project.database)
+    } catch (error) {
+      remark(`No backup was made. ${explained(error).message}`)
+    }
+  })
 
 /** A command that works on some of a project's items. */
 export const selectingCommand = (program: Command, name: string, description: string) =>

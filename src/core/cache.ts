@@ -2,18 +2,19 @@ import fs from 'node:fs'
 import path from 'node:path'
 import envPaths from 'env-paths'
 
-/** A path in the user's cache folder, whose parent exists. All that lies there can be made again. */
-export function cachePath(...parts: string[]): string {
-  const file = path.resolve(process.env.TROPONYM_CACHE || envPaths('troponym', { suffix: '' }).cache, ...parts)
-  fs.mkdirSync(path.dirname(file), { recursive: true })
-  return file
+const cacheFolder = () => path.resolve(process.env.TROPONYM_CACHE || envPaths('troponym', { suffix: '' }).cache)
+
+/** The refusal of a file, with the cure if it is one of the cache's. */
+export function damaged(file: string, cause: unknown, otherwise = ''): Error {
+  const cure = '. Delete it, or clear the cache in Settings or with `troponym cache --clear`: no work is lost'
+  return new Error(`${file} is damaged${file.startsWith(cacheFolder() + path.sep) ? cure : otherwise}.`, { cause })
 }
 
-/** A reader sees the old file or the whole new one, also after a kill. */
-export function writeWhole(file: string, data: Uint8Array | string): void {
-  const partial = `${file}.${process.pid}.part`
-  fs.writeFileSync(partial, data)
-  fs.renameSync(partial, file)
+/** A path in the user's cache folder, whose parent exists. All that lies there can be made again. */
+export function cachePath(...parts: string[]): string {
+  const file = path.join(cacheFolder(), ...parts)
+  fs.mkdirSync(path.dirname(file), { recursive: true })
+  return file
 }
 
 const PARTS = ['vectors', 'graphs', 'models', 'corpora', 'checkpoints', 'runtimes']
@@ -25,7 +26,7 @@ export function cacheSize(): { folder: string; bytes: number } {
   const sizes = files.map(
     (file) => fs.statSync(path.join(file.parentPath, file.name), { throwIfNoEntry: false })?.size ?? 0
   )
-  return { folder: path.dirname(cachePath('vectors')), bytes: sizes.reduce((a, b) => a + b, 0) }
+  return { folder: cacheFolder(), bytes: sizes.reduce((a, b) => a + b, 0) }
 }
 
 /** Only our own parts, since TROPONYM_CACHE may name a folder that holds other things. */

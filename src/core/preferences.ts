@@ -4,8 +4,9 @@ import os from 'node:os'
 import path from 'node:path'
 import envPaths from 'env-paths'
 import { z } from 'zod'
-import { writeWhole } from './cache.ts'
+import { damaged } from './cache.ts'
 import { CarbonFactors } from './energy/carbon.ts'
+import { writeWhole } from './files.ts'
 import type { Project } from './project/project.ts'
 
 const Preferences = z.object({
@@ -26,11 +27,16 @@ export const configFolder = (): string => process.env.TROPONYM_CONFIG || envPath
 const file = () => path.join(configFolder(), 'settings.json')
 
 export function preferences(): Preferences {
-  return Preferences.parse(fs.existsSync(file()) ? JSON.parse(fs.readFileSync(file(), 'utf8')) : {})
+  const text = fs.existsSync(file()) ? fs.readFileSync(file(), 'utf8') : '{}'
+  try {
+    return Preferences.parse(JSON.parse(text))
+  } catch (cause) {
+    // The defaults would put another name on the user's judgements.
+    throw damaged(file(), cause, '. Delete it, and enter your settings again')
+  }
 }
 
 export function setPreferences(changes: Partial<Preferences>): void {
-  fs.mkdirSync(configFolder(), { recursive: true })
   writeWhole(file(), JSON.stringify({ ...preferences(), ...changes }, null, 2))
 }
 

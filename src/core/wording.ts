@@ -94,3 +94,12 @@ export function importLines({ unresolved, reasons, notes, unreadable }: ImportRe
 
 export const namesLine = ({ added, known }: { added: number; known: number }): string =>
   `Added ${counted(added, 'name')}, and left ${known} that the lexicon has already.`
+
+export const sizeOnDisk = (bytes: number): string =>
+  bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`
+
+/** Swedish writes dates as ISO does. */
+export const localTime = (time: string): string => new Date(time).toLocaleString('sv').slice(0, 16)
+
+export const backupReason = ({ format }: { format: number | null }): string =>
+  format === null ? '' : `before the upgrade from format ${format}`

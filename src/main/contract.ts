@@ -35,6 +35,9 @@ export type AppEvent =
   | { kind: 'changed' }
   | { kind: 'jobs'; jobs: RunningJob[] }
   | { kind: 'failure'; message: string }
+  | { kind: 'menu'; choice: 'new' | 'settings' | 'keys' }
+  /** `problem` is why the project cannot be used. */
+  | { kind: 'backups'; file: string; problem?: string }
 
 /** Errors cross as values, since Electron would put its own words before the message. */
 export type Reply = { result: unknown } | { error: string; isCancelled: boolean }

@@ -1,4 +1,4 @@
-import { explained } from '../core/project/file.ts'
+import { explained } from '../core/errors.ts'
 import type { Reply } from './contract.ts'
 
 export class Cancelled extends Error {}
@@ -9,6 +9,12 @@ export async function replying(work: () => unknown): Promise<Reply> {
   } catch (error) {
     return { error: explained(error).message, isCancelled: error instanceof Cancelled }
   }
+}
+
+/** A worker's reply, or the failure to get one. */
+export async function relaying(call: () => Promise<Reply>): Promise<Reply> {
+  const passed = await replying(call)
+  return 'result' in passed ? (passed.result as Reply) : passed
 }
 
 export function dispatch(table: object, method: string, context: unknown, args: unknown[]): unknown {

@@ -1,57 +1,53 @@
-import { app, ipcMain, Menu } from 'electron'
+import { fileURLToPath } from 'node:url'
+import { app, ipcMain } from 'electron'
 import { configFolder } from '../core/preferences.ts'
 import type { AppEvent, Reply, Service } from './contract.ts'
-import { dispatch, replying } from './dispatch.ts'
-import { SHELL, type Shell } from './services/shell.ts'
+import { dispatch, relaying, replying } from './dispatch.ts'
+import { setMenu } from './menu.ts'
+import { isPage, registerScheme } from './page.ts'
+import { attempt, mayStopJobs, openProject, type Shell } from './projects.ts'
+import { SHELL } from './services/shell.ts'
 import { createWindow } from './window.ts'
 import { Workers } from './workers.ts'
 
 app.setPath('userData', configFolder())
+registerScheme()
 
-function menuFor(attempt: (work: (shell: Shell) => unknown) => void): Menu {
-  const open = async (shell: Shell) =>
-    SHELL.openProject(shell, (await SHELL.choose(shell, 'file', 'Troponym project', ['troponym']))[0]!)
-  return Menu.buildFromTemplate([
-    ...(process.platform === 'darwin' ? [{ role: 'appMenu' as const }] : []),
-    {
-      label: 'File',
-      submenu: [
-        { label: 'Open…', accelerator: 'CommandOrControl+O', click: () => attempt(open) },
-        { label: 'Close project', click: () => attempt((shell) => SHELL.openProject(shell, null)) },
-        { role: 'quit' }
-      ]
-    },
-    { role: 'editMenu' },
-    {
-      label: 'View',
-      submenu: [{ role: 'zoomIn' }, { role: 'zoomOut' }, { role: 'resetZoom' }, { role: 'togglefullscreen' }]
-    }
-  ])
-}
-
-void app.whenReady().then(() => {
-  const window = createWindow()
-  const emit = (event: AppEvent) => void (window.isDestroyed() || window.webContents.send('event', event))
-  const shell: Shell = { window, emit, workers: new Workers(emit) }
-  const attempt = async (work: (shell: Shell) => unknown) => {
-    const reply = await replying(() => work(shell))
-    if ('error' in reply && !reply.isCancelled) emit({ kind: 'failure', message: reply.error })
+async function start(): Promise<Shell> {
+  await app.whenReady()
+  const { window, loaded } = createWindow()
+  function emit(event: AppEvent): void {
+    if (window.isDestroyed()) return
+    window.webContents.send('event', event)
+    if (event.kind === 'project') setMenu(shell)
   }
-  Menu.setApplicationMenu(menuFor(attempt))
+  const shell: Shell = { window, emit, workers: new Workers(emit) }
+  setMenu(shell)
 
   ipcMain.handle('call', async ({ senderFrame }, service: Service, method: string, args: unknown[]): Promise<Reply> => {
-    if (senderFrame !== window.webContents.mainFrame) throw new Error('Only the window may call.')
+    if (senderFrame !== window.webContents.mainFrame || !isPage(senderFrame.url))
+      throw new Error('Only the window may call.')
     if (service === 'shell') return replying(() => dispatch(SHELL, method, shell, args))
-    const passed = await replying(() => shell.workers.call(service, method, args))
-    return 'result' in passed ? (passed.result as Reply) : passed
+    return relaying(() => shell.workers.call(service, method, args))
   })
 
-  const file = process.argv.find((argument) => argument.endsWith('.troponym'))
-  if (file) window.webContents.once('did-finish-load', () => attempt(() => SHELL.openProject(shell, file)))
-
+  window.on('close', (event) => mayStopJobs(shell) || event.preventDefault())
   app.on('window-all-closed', () => app.quit())
   app.once('will-quit', (event) => {
     event.preventDefault()
     void shell.workers.closeProject().finally(() => app.exit())
   })
+  await loaded
+  return shell
+}
+
+const started = start()
+const open = (file: string) => void started.then((shell) => attempt(shell, () => openProject(shell, file)))
+
+// macOS names a file that was double-clicked in an event, perhaps before the app is ready. Elsewhere each starts an app of its own.
+app.on('open-file', (event, file) => {
+  event.preventDefault()
+  open(file)
 })
+const given = process.argv.findLast((argument) => /\.troponym$/i.test(argument))
+if (given) open(given.startsWith('file://') ? fileURLToPath(given) : given)

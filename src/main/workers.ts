@@ -5,14 +5,15 @@ import { createBirpc } from 'birpc'
 import { utilityProcess } from 'electron'
 import type { Progress } from '../core/job.ts'
 import type { AppEvent, MainSide, Reply, RunningJob, Service, WorkerSide } from './contract.ts'
-import { Cancelled } from './dispatch.ts'
+import { Cancelled, relaying, replying } from './dispatch.ts'
+import type { CHORES } from './services/chores.ts'
 
 type Kind = Exclude<Service, 'shell'>
 
 const DIED =
   'The process that did this work stopped, perhaps for lack of memory. Nothing that was saved is lost. Try again.'
 
-function start(kind: Kind, file: string, listener: MainSide) {
+function start(kind: Kind | 'chores', file: string, listener: MainSide) {
   const child = utilityProcess.fork(path.join(import.meta.dirname, 'worker.js'), [kind, file], {
     serviceName: `Troponym ${kind}`
   })
@@ -28,7 +29,9 @@ function start(kind: Kind, file: string, listener: MainSide) {
   // The next item goes before a lookup, and that before a job.
   const { PRIORITY_LOW, PRIORITY_BELOW_NORMAL } = os.constants.priority
   if (kind !== 'store')
-    void spawned.then(() => os.setPriority(child.pid!, kind === 'jobs' ? PRIORITY_LOW : PRIORITY_BELOW_NORMAL))
+    void replying(() =>
+      spawned.then(() => os.setPriority(child.pid!, kind === 'lookup' ? PRIORITY_BELOW_NORMAL : PRIORITY_LOW))
+    )
   async function kill(reason: Error): Promise<void> {
     remote.$close(reason)
     await Promise.race([spawned, exited])
@@ -54,6 +57,7 @@ export class Workers {
   readonly #emit: (event: AppEvent) => void
   readonly #lasting = new Map<Kind, Worker>()
   readonly #jobs = new Map<RunningJob, Worker>()
+  readonly #chores = new Set<Worker>()
   #jobCount = 0
 
   constructor(emit: (event: AppEvent) => void) {
@@ -83,12 +87,24 @@ export class Workers {
     await this.#lasting.get('lookup')?.kill(new Cancelled())
   }
 
-  /** The store closes last, which folds the journal in and leaves the project as one file. */
-  async closeProject(): Promise<void> {
+  async doChore(name: keyof typeof CHORES, file = this.file!): Promise<Reply> {
+    const worker = start('chores', file, { progress() {}, changed() {} })
+    this.#chores.add(worker)
+    const reply = await relaying(() => worker.remote.call(name, []))
+    await worker.close()
+    this.#chores.delete(worker)
+    return reply
+  }
+
+  /** The backup, whose outcome it gives, is the last to close the project. That folds the journal in, and leaves one file. */
+  async closeProject(): Promise<Reply | undefined> {
+    const { file } = this
     this.file = null
-    await Promise.all([this.stopLookup(), ...this.jobs.map(({ id }) => this.cancel(id))])
+    const others = [this.#lasting.get('lookup'), ...this.#jobs.values(), ...this.#chores]
+    await Promise.all(others.map((worker) => worker?.kill(new Cancelled())))
     await this.#lasting.get('store')?.close()
     this.#lasting.clear()
+    return file ? this.doChore('backUpAtClose', file) : undefined
   }
 
   async #runJob(name: RunningJob['name'], args: unknown[]): Promise<Reply> {

@@ -16,11 +16,11 @@ import { parseQueue, queueOf, QUEUES } from '../../core/views/queues.ts'
 import { recordOf } from '../../core/views/records.ts'
 import { between, decimal } from '../../core/wording.ts'
 import {
+  annotatingCommand,
   annotatorOption,
   lemmaOption,
   list,
   posOption,
-  projectCommand,
   seedOption,
   selectingCommand,
   selectionOf,
@@ -38,7 +38,7 @@ function describe({ id, text, spans, tag, prediction }: ItemRecord): string[] {
 }
 
 function addJudge(program: Command): void {
-  projectCommand(program, 'judge', 'records a judgement, or one per line of a key file')
+  annotatingCommand(program, 'judge', 'records a judgement, or one per line of a key file')
     .argument('[item]', "the item's id")
     .argument('[key...]', 'its senses, as keys or numbers')
     .option('--file <keyfile>')
@@ -70,7 +70,7 @@ function addJudge(program: Command): void {
     ['undo', "takes back the last command's changes", 'Took back'],
     ['redo', 'brings back what undo took', 'Brought back']
   ] as const) {
-    projectCommand(program, direction, description)
+    annotatingCommand(program, direction, description)
       .option('--annotator <name>', "anyone's by default")
       .action((file, options) => {
         using project = new Project(file)
@@ -105,7 +105,7 @@ export function annotation(program: Command): void {
 
   addJudge(program)
 
-  projectCommand(program, 'target', "changes an item's words or lemma, or adds another target to its sentence")
+  annotatingCommand(program, 'target', "changes an item's words or lemma, or adds another target to its sentence")
     .argument('<item>')
     .option('--spans <start-end,…>', 'in code points', (text) =>
       list(text).map((span) => span.split('-', 2).map(whole) as Span)
@@ -129,7 +129,7 @@ export function annotation(program: Command): void {
       print(options, record, () => describe(record))
     })
 
-  projectCommand(program, 'field', 'sets one of your own categories on items')
+  annotatingCommand(program, 'field', 'sets one of your own categories on items')
     .argument('<name>')
     .argument('<value>', 'an empty one clears it')
     .argument('<item...>')

@@ -11,7 +11,7 @@ import { Workshop } from '../../core/systems/workshop.ts'
 import { counted } from '../../core/text.ts'
 import { resumableSink, runIdentity, streamSink, tagStream } from '../../core/training/tag-stream.ts'
 import { exportRound, openTagger } from '../../core/training/tagger.ts'
-import { refuseToReplace } from '../../core/views/export.ts'
+import { refuseToReplace } from '../../core/result-file.ts'
 import { countLines, duration, energyLine } from '../../core/wording.ts'
 import {
   columnsOption,

@@ -8,7 +8,16 @@ import { counted } from '../../core/text.ts'
 import { type Agreement, agreement, type Estimate } from '../../core/views/agreement.ts'
 import { itemsOf } from '../../core/views/outcomes.ts'
 import { between, decimal, RULE_NAMES } from '../../core/wording.ts'
-import { amount, list, projectCommand, seedOption, selectingCommand, selectionOf, whole } from '../options.ts'
+import {
+  amount,
+  annotatingCommand,
+  list,
+  projectCommand,
+  seedOption,
+  selectingCommand,
+  selectionOf,
+  whole
+} from '../options.ts'
 import { columns, print } from '../output.ts'
 
 function measureLines(name: string, { raw, fleiss, alpha, pairs, lemmas }: Agreement['fine']): string[] {
@@ -50,7 +59,7 @@ export function team(program: Command): void {
       )
     })
 
-  projectCommand(program, 'merge', 'takes in the work in task files, and lists the batches')
+  annotatingCommand(program, 'merge', 'takes in the work in task files, and lists the batches')
     .argument('[task...]')
     .option('--toggle <batch>', 'takes that batch back, or restores it', whole)
     .action((file, tasks, options) => {

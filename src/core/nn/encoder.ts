@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto'
-import fs from 'node:fs'
 import { cachePath } from '../cache.ts'
 import type { Parts } from './families/family.ts'
 import { Graph, type Value } from './graph.ts'
@@ -129,11 +128,12 @@ export class Encoder {
     }
     // Calibrating and rounding the weights takes seconds, so the result is kept.
     const file = cachePath('graphs', `${this.key}.onnx`)
-    if (!fs.existsSync(file)) {
-      const graph = new Graph()
-      const calibration = await calibrate(this.transformer, this.settings.layers.at(-1)!)
-      saveOnnx(file, graph, this.#define(graph, int8Parts(graph, this.transformer, calibration)))
-    }
+    // One that is missing or damaged is made anew.
+    const kept = await Session.load(file, 'cpu').catch(() => undefined)
+    if (kept) return kept
+    const graph = new Graph()
+    const calibration = await calibrate(this.transformer, this.settings.layers.at(-1)!)
+    saveOnnx(file, graph, this.#define(graph, int8Parts(graph, this.transformer, calibration)))
     return Session.load(file, 'cpu')
   }
 }

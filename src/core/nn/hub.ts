@@ -4,8 +4,10 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { z } from 'zod'
-import { cachePath, writeWhole } from '../cache.ts'
+import { cachePath, damaged } from '../cache.ts'
 import { checksumOf, download, request } from '../download.ts'
+import { explained } from '../errors.ts'
+import { refuseNetworkPath, writeWhole } from '../files.ts'
 import type { Job } from '../job.ts'
 import { architectureIn } from './families/index.ts'
 
@@ -44,7 +46,7 @@ function weightsIn(folder: string): string[] {
   try {
     return [...new Set(Object.values(Index.parse(JSON.parse(fs.readFileSync(index, 'utf8'))).weight_map))]
   } catch (cause) {
-    throw new Error(`${index} is damaged.`, { cause })
+    throw damaged(index, cause)
   }
 }
 
@@ -108,6 +110,7 @@ async function fromHub(name: string, reference: string, job: Job): Promise<Model
 
 /** `model` is a folder, or a name on Hugging Face with an optional `@revision`. */
 export async function findModel(model: string, job: Job): Promise<ModelFiles> {
+  refuseNetworkPath(model)
   if (fs.statSync(model, { throwIfNoEntry: false })?.isDirectory()) {
     const folder = path.resolve(model)
     const [missing, weights] = [missingIn(folder), weightsIn(folder)]
@@ -120,6 +123,6 @@ export async function findModel(model: string, job: Job): Promise<ModelFiles> {
   try {
     return await fromHub(name, reference ?? PINNED[name] ?? 'main', job)
   } catch (cause) {
-    throw new EncoderUnavailable((cause as Error).message, { cause })
+    throw new EncoderUnavailable(explained(cause).message, { cause })
   }
 }

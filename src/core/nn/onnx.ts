@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire'
-import { writeWhole } from '../cache.ts'
+import { writeWhole } from '../files.ts'
 import type { Attribute, Graph, Node, Value } from './graph.ts'
 import { bytesOf, ELEMENT_TYPES, typeOf } from './tensor.ts'
 

@@ -1,6 +1,7 @@
 // The safetensors format: the header's length in 8 bytes, a JSON header, then the tensors' bytes.
 import fs from 'node:fs'
 import { z } from 'zod'
+import { damaged } from '../cache.ts'
 import { aligned, bytesOf, type Data, fromHalves, sizeOf, type Tensor, typeOf } from './tensor.ts'
 
 const MAX_HEADER_BYTES = 100e6
@@ -43,7 +44,7 @@ export class Safetensors {
       if (this.#entries.values().some((entry) => this.#dataStart + entry.data_offsets[1] > size))
         throw new Error('cut off')
     } catch (cause) {
-      throw new Error(`${source} is damaged, or is not a safetensors file.`, { cause })
+      throw damaged(source, cause, ', or is not a safetensors file')
     }
   }
 

@@ -1,6 +1,6 @@
 // Runs a long training: within a time, with checkpoints to resume from, and keeping the best weights.
 import fs from 'node:fs'
-import { writeWhole } from '../cache.ts'
+import { writeWhole } from '../files.ts'
 import type { Job } from '../job.ts'
 import { isOutOfMemory } from './encoder.ts'
 import { Safetensors, toSafetensors } from './safetensors.ts'

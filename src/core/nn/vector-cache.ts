@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import Database from 'better-sqlite3'
-import { cachePath } from '../cache.ts'
+import { cachePath, damaged } from '../cache.ts'
 import type { Job } from '../job.ts'
 import type { Encoder } from './encoder.ts'
 import { type Target, toSequences } from './sequences.ts'
@@ -18,7 +18,7 @@ export class VectorCache {
     this.encoder = encoder
     this.#keepsAll = keepsAll
     this.#file = cachePath('vectors', `${encoder.key}.sqlite`)
-    this.#database = new Database(this.#file, { timeout: 60_000 })
+    this.#database = this.#guarded(() => new Database(this.#file, { timeout: 60_000 }))
     this.#guarded(() =>
       this.#database.exec(`
         PRAGMA page_size = 16384;
@@ -70,11 +70,12 @@ export class VectorCache {
     try {
       return query()
     } catch (cause) {
-      if (!(cause instanceof Database.SqliteError && /CORRUPT|NOTADB/.test(cause.code))) throw cause
-      throw new Error(
-        `The cached vectors in ${this.#file} are damaged. Clear the cache or delete that file: no work is lost.`,
-        { cause }
-      )
+      if (!(cause instanceof Database.SqliteError)) throw cause
+      if (/CORRUPT|NOTADB/.test(cause.code)) throw damaged(this.#file, cause)
+      if (!/READONLY|CANTOPEN/.test(cause.code)) throw cause
+      throw new Error(`The cache ${this.#file} cannot be written to. Set TROPONYM_CACHE to a folder of your own.`, {
+        cause
+      })
     }
   }
 }

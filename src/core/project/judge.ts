@@ -3,6 +3,7 @@ import { normalLemma } from '../lexicon/lexicon.ts'
 import { requireSense } from '../lexicon/sense-labels.ts'
 import { at } from '../formats/format.ts'
 import { checkedSpans, spaced } from '../text.ts'
+import { draftOf, dropDraft } from './drafts.ts'
 import { record } from './log.ts'
 import type { Project } from './project.ts'
 import { textOf } from './texts.ts'
@@ -28,7 +29,8 @@ export function judge(
   const all = [...verdicts]
   for (const [row, given] of all) {
     const item = items.at(row)
-    const verdict = Verdict.parse({ bulk: all.length > 1, blind: project.setting('task') !== null, ...given })
+    const note = given.note ?? draftOf(project, annotator, row)
+    const verdict = Verdict.parse({ bulk: all.length > 1, blind: project.setting('task') !== null, ...given, note })
     const senses = at(textOf(project, item).id, () => {
       if (verdict.senses.length > 0 === (verdict.flag !== null)) throw new Error('give either senses or a flag.')
       return new Set(verdict.senses.map((label) => requireSense(items.lexicon, item, label).id))
@@ -36,7 +38,10 @@ export function judge(
     const inOrder = items.lexicon.candidates(item).flatMap(({ id }) => (senses.has(id) ? [id] : []))
     changes.set(row, { kind: 'judgement', ...verdict, senses: inOrder })
   }
-  record(project, annotator, changes)
+  project.write(() => {
+    record(project, annotator, changes)
+    for (const row of changes.keys()) dropDraft(project, annotator, row)
+  })
   return changes.size
 }
 

@@ -1,7 +1,11 @@
+import fs from 'node:fs'
+import os from 'node:os'
 import path from 'node:path'
 import type Database from 'better-sqlite3'
 import type { Lexicon } from '../lexicon/lexicon.ts'
+import { DAMAGED, explained } from '../errors.ts'
 import type { Findings } from '../findings.ts'
+import { checkIntegrity } from './backups.ts'
 import { createFile, openFile } from './file.ts'
 import { Items } from './items.ts'
 import { type LexiconContents, projectLexicon, storeLexicon } from './own-lexicon.ts'
@@ -45,9 +49,37 @@ export class Project {
   readonly #statements = new Map<string, Database.Statement>()
   #read?: { revision: number; lexicon: Lexicon; items?: Items }
 
+  readonly #inode: bigint
+  /** The folder of a throwaway copy. */
+  #scratch?: string
+
   constructor(file: string) {
     this.database = openFile(file)
     this.file = path.resolve(file)
+    this.#inode = fs.statSync(file, { bigint: true }).ino
+  }
+
+  /** For reading someone else's file, which may be read-only, damaged or of an earlier format, and must stay as it is. */
+  static copyOf(file: string): Project {
+    if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`There is no project ${file}.`)
+    const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'troponym-'))
+    const [real, copy] = [fs.realpathSync(file), path.join(scratch, path.basename(file))]
+    let project: Project | undefined
+    try {
+      for (const suffix of ['', '-wal'].filter((ending) => fs.existsSync(real + ending))) {
+        fs.copyFileSync(real + suffix, copy + suffix)
+        fs.chmodSync(copy + suffix, 0o600)
+      }
+      project = new Project(copy)
+      checkIntegrity(project.database)
+      project.#scratch = scratch
+      return project
+    } catch (cause) {
+      project?.close()
+      fs.rmSync(scratch, { recursive: true })
+      const { message } = explained(cause)
+      throw new Error(message === DAMAGED ? `${file} is damaged.` : message.replace(copy, () => file), { cause })
+    }
   }
 
   static create(file: string, lexicon?: LexiconContents): Project {
@@ -78,6 +110,9 @@ export class Project {
 
   /** All or nothing, and on the disk when it returns. */
   write<T>(change: () => T): T {
+    // SQLite would go on writing to the file that has lost its name, where nobody finds the work again.
+    if (fs.statSync(this.file, { bigint: true, throwIfNoEntry: false })?.ino !== this.#inode)
+      throw new Error(`${this.file} was moved, deleted or replaced while it was open. Open it again.`)
     try {
       return this.database.transaction(change).immediate()
     } catch (error) {
@@ -106,6 +141,7 @@ export class Project {
 
   close(): void {
     this.database.close()
+    if (this.#scratch) fs.rmSync(this.#scratch, { recursive: true, force: true })
   }
 
   [Symbol.dispose](): void {

@@ -100,6 +100,14 @@ CREATE INDEX log_by_action ON log (action);
 CREATE TRIGGER log_is_never_updated BEFORE UPDATE ON log BEGIN SELECT RAISE(ABORT, 'The log is append-only.'); END;
 CREATE TRIGGER log_is_never_deleted BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'The log is append-only.'); END;
 
+-- A note that waits for its judgement.
+CREATE TABLE drafts (
+  item INTEGER NOT NULL REFERENCES items,
+  annotator TEXT NOT NULL,
+  note TEXT NOT NULL,
+  PRIMARY KEY (item, annotator)
+) STRICT;
+
 CREATE TABLE sense_notes (
   sense TEXT PRIMARY KEY,
   note TEXT NOT NULL

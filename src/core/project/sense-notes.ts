@@ -7,6 +7,9 @@ export function senseNotes(project: Project): Map<string, string> {
 
 export function setSenseNote(project: Project, sense: string, note: string): void {
   if (!project.lexicon.sense(sense)) throw new Error(`The lexicon has no sense ${sense}.`)
-  if (note.trim()) project.sql('INSERT OR REPLACE INTO sense_notes VALUES (?, ?)').run(sense, note.trim())
-  else project.sql('DELETE FROM sense_notes WHERE sense = ?').run(sense)
+  project.write(() =>
+    note.trim()
+      ? project.sql('INSERT OR REPLACE INTO sense_notes VALUES (?, ?)').run(sense, note.trim())
+      : project.sql('DELETE FROM sense_notes WHERE sense = ?').run(sense)
+  )
 }

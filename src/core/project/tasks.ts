@@ -119,7 +119,7 @@ function rowFor(project: Project, task: Project, item: Item): number {
 
 /** Takes in a task file's log, or another copy's. Order and repetition change nothing. Gives how many entries were new. */
 export function merge(project: Project, file: string): number {
-  using task = new Project(file)
+  using task = Project.copyOf(file)
   const theirs = task.items()
   return at(path.basename(file), () =>
     project.write(() => {

@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
+import { writeWhole } from '../files.ts'
 import type { Pos } from '../lexicon/lexicon.ts'
 import { aligned, bytesOf } from '../nn/tensor.ts'
 import type { Project } from './project.ts'
@@ -34,12 +35,12 @@ export interface Training extends Recipe {
   learned: Map<number, { fold: number; fingerprint: number }>
 }
 
-export const weightsFolder = (project: Project): string => `${project.file}-weights`
+export const weightsFolder = (file: string): string => `${file}-weights`
 
 function weightsFile(project: Project, sha256: string): string {
   // The name comes from the project file, which may be a stranger's.
   if (!/^[0-9a-f]{64}$/.test(sha256)) throw new Error('The project names its weights wrongly.')
-  return path.join(weightsFolder(project), `${sha256}.weights`)
+  return path.join(weightsFolder(project.file), `${sha256}.weights`)
 }
 
 /** `models` is by part. */
@@ -54,10 +55,7 @@ export function addTraining(
     .run(JSON.stringify(recipe), bytesOf(triples))
   for (const [part, bytes] of models) {
     const [sha256, isLarge] = [hash('sha256', bytes), bytes.length > LARGE_BYTES && !recipe.isForeign]
-    if (isLarge) {
-      fs.mkdirSync(weightsFolder(project), { recursive: true })
-      fs.writeFileSync(weightsFile(project, sha256), bytes, { flush: true })
-    }
+    if (isLarge) writeWhole(weightsFile(project, sha256), bytes)
     project.sql('INSERT INTO models VALUES (?, ?, ?, ?)').run(lastInsertRowid, part, sha256, isLarge ? null : bytes)
   }
   return Number(lastInsertRowid)
@@ -78,13 +76,15 @@ export function storedModel(project: Project, training: number, part: number): U
   const row = project
     .sql<{ sha256: string; bytes: Buffer | null }>('SELECT sha256, bytes FROM models WHERE training = ? AND part = ?')
     .get(training, part)
-  if (!row || row.bytes) return row?.bytes ?? undefined
+  if (!row) return undefined
   const file = weightsFile(project, row.sha256)
-  if (!fs.existsSync(file))
+  if (!row.bytes && !fs.existsSync(file))
     throw new Error(
-      `This round's weights are missing. Copy the folder ${path.basename(weightsFolder(project))} along with the project.`
+      `This round's weights are missing. Copy the folder ${path.basename(weightsFolder(project.file))} along with the project.`
     )
-  return fs.readFileSync(file)
+  const bytes = row.bytes ?? fs.readFileSync(file)
+  if (hash('sha256', bytes) !== row.sha256) throw new Error("This round's weights are damaged. Train again, in full.")
+  return bytes
 }
 
 export function deleteUnusedTrainings(project: Project): void {

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { schemeCategory10 } from 'd3'
 import { type Findings, type FindingsTable, type Plot, valueOf } from '../findings.ts'
+import { writeWhole } from '../files.ts'
 import { decimal } from '../wording.ts'
 import { type Cell, tableAsCsv, tableAsLatex } from './for-paper.ts'
 import { html, type Html, page, table } from './html.ts'
@@ -62,8 +63,7 @@ export function writeFindings(findings: Findings, folder: string): string[] {
     ]),
     ...plots.map((plot) => [`${nameOf(plot)}.svg`, plotAsSvg(plot).source])
   ] as [string, string][]
-  fs.mkdirSync(folder, { recursive: true })
-  for (const [name, contents] of files) fs.writeFileSync(path.join(folder, name), contents)
+  for (const [name, contents] of files) writeWhole(path.join(folder, name), contents)
   return files.map(([name]) => name)
 }
 

@@ -1,12 +1,10 @@
-import fs from 'node:fs'
-import path from 'node:path'
-import { Readable, type Writable } from 'node:stream'
-import { pipeline } from 'node:stream/promises'
+import type { Writable } from 'node:stream'
 import { formatByEnding, formatNamed } from '../formats/index.ts'
 import { jsonLines } from '../formats/json-lines.ts'
 import { table } from '../formats/table.ts'
 import { tally } from '../project/import.ts'
 import type { Project } from '../project/project.ts'
+import { writeResult } from '../result-file.ts'
 import { contextOf, itemsOf, type Selection } from './outcomes.ts'
 import { changeOf, changesAsCsv, isChanged, recordOf } from './records.ts'
 import { fieldsOf } from './summary.ts'
@@ -16,47 +14,6 @@ export interface ExportOptions {
   format?: string
   /** Only the tags that annotators changed, with the old and the new. */
   changes?: boolean
-}
-
-function* inChunks(pieces: Iterable<string>): Generator<string> {
-  let chunk = ''
-  for (const piece of pieces) {
-    if ((chunk += piece).length < 1 << 16) continue
-    yield chunk
-    chunk = ''
-  }
-  yield chunk
-}
-
-/** No result may be written over a project or its own input, which a slip in `--out` would otherwise destroy. */
-export function refuseToReplace(file: string, input?: string): void {
-  if (input && path.resolve(input) === path.resolve(file))
-    throw new Error(`${file} is the input. Choose another name for the result.`)
-  const start = Buffer.alloc(15)
-  if (fs.statSync(file, { throwIfNoEntry: false })?.isFile()) {
-    const descriptor = fs.openSync(file, 'r')
-    fs.readSync(descriptor, start)
-    fs.closeSync(descriptor)
-  }
-  if (start.toString() === 'SQLite format 3' || /\.troponym-(wal|shm)$/.test(file))
-    throw new Error(`${file} is a project. Choose another name for the result.`)
-}
-
-/** An existing file is replaced only once the new one is whole. */
-export async function writeResult(out: string | Writable, pieces: Iterable<string>): Promise<void> {
-  const source = Readable.from(inChunks(pieces))
-  if (typeof out !== 'string') return pipeline(source, out, { end: false })
-  // A pipe or a device cannot be replaced.
-  if (fs.existsSync(out) && !fs.statSync(out).isFile()) return pipeline(source, fs.createWriteStream(out))
-  refuseToReplace(out)
-  fs.mkdirSync(path.dirname(path.resolve(out)), { recursive: true })
-  const partial = `${out}.${process.pid}.part`
-  try {
-    await pipeline(source, fs.createWriteStream(partial, { flush: true }))
-    fs.renameSync(partial, out)
-  } finally {
-    fs.rmSync(partial, { force: true })
-  }
 }
 
 /** `notes` counts what the format could not carry. */

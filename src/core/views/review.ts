@@ -1,4 +1,5 @@
 import { type Entry, lemmasOf, PARTS_OF_SPEECH } from '../lexicon/lexicon.ts'
+import { draftOf } from '../project/drafts.ts'
 import type { Project } from '../project/project.ts'
 import { neighboursOf } from '../project/texts.ts'
 import { countSenses } from '../systems/mfs.ts'
@@ -31,6 +32,7 @@ export function reviewItem(project: Project, row: number, annotator: string, wan
     document: item.document.name,
     split: item.document.split,
     own,
+    draft: draftOf(project, annotator, row) ?? null,
     round: answer.length > 0 ? predictions!.round.id : null,
     answer,
     gold: isBlind ? [] : item.gold,

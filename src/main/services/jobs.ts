@@ -10,9 +10,11 @@ import { chooseDevice, probeAll } from '../../core/nn/devices.ts'
 import { EncoderUnavailable } from '../../core/nn/hub.ts'
 import { preferences } from '../../core/preferences.ts'
 import { importAnswers } from '../../core/project/answers.ts'
+import { backUp } from '../../core/project/backups.ts'
 import { type ImportOptions, importSources, tally } from '../../core/project/import.ts'
 import { addNames } from '../../core/project/own-lexicon.ts'
 import { Project } from '../../core/project/project.ts'
+import { restoreBackup } from '../../core/project/restore.ts'
 import { activeRound, roundOf } from '../../core/project/rounds.ts'
 import { type Grouping, groupSenses } from '../../core/project/sense-groups.ts'
 import { assign, type Assignment, merge } from '../../core/project/tasks.ts'
@@ -22,7 +24,8 @@ import { Workshop } from '../../core/systems/workshop.ts'
 import { resumableSink, runIdentity, tagStream } from '../../core/training/tag-stream.ts'
 import { exportRound, openTagger } from '../../core/training/tagger.ts'
 import { train, type TrainRequest } from '../../core/training/train.ts'
-import { exportItems, type ExportOptions, refuseToReplace, writeResult } from '../../core/views/export.ts'
+import { exportItems, type ExportOptions } from '../../core/views/export.ts'
+import { refuseToReplace, writeResult } from '../../core/result-file.ts'
 import { itemsOf, type Selection } from '../../core/views/outcomes.ts'
 import { type Given, sourceOf } from './sources.ts'
 
@@ -97,6 +100,8 @@ export const JOBS = {
     assign(project, itemsOf(project, selection), assignment, folder),
   merge: ({ project }: Context, files: string[]) =>
     project.write(() => files.reduce((sum, file) => sum + merge(project, file), 0)),
+  backUp: ({ project }: Context) => backUp(project.database),
+  restore: (_: Context, file: string, backup: string) => restoreBackup(file, backup),
   devices: async (_: Context) => ({ probes: await probeAll(), chosen: await chooseDevice() }),
   installCuda: ({ job }: Context) => installCuda(job)
 }

@@ -1,21 +1,16 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { app, type BrowserWindow, clipboard, dialog } from 'electron'
+import { app, clipboard, dialog } from 'electron'
 import { cacheSize, clearCache } from '../../core/cache.ts'
+import { writeWhole } from '../../core/files.ts'
 import { type Preferences, preferences, setPreferences } from '../../core/preferences.ts'
-import { openFile } from '../../core/project/file.ts'
+import { backupsOf } from '../../core/project/backups.ts'
+import { freeName } from '../../core/project/file.ts'
 import { type Cell, examplesAsLatex, examplesAsText, tableAsCsv, tableAsLatex } from '../../core/report/for-paper.ts'
 import type { Quote } from '../../core/views/concordance.ts'
-import { refuseToReplace } from '../../core/views/export.ts'
-import type { AppEvent } from '../contract.ts'
+import { refuseToReplace } from '../../core/result-file.ts'
 import { Cancelled } from '../dispatch.ts'
-import type { Workers } from '../workers.ts'
-
-export interface Shell {
-  window: BrowserWindow
-  workers: Workers
-  emit(event: AppEvent): void
-}
+import { openProject, type Shell } from '../projects.ts'
 
 async function choose(
   { window }: Shell,
@@ -53,18 +48,8 @@ async function chooseSave({ window, workers }: Shell, name: string): Promise<str
 async function save(shell: Shell, name: string, contents: string | Uint8Array): Promise<string> {
   const file = await chooseSave(shell, name)
   refuseToReplace(file)
-  fs.writeFileSync(file, contents)
+  writeWhole(file, contents)
   return file
-}
-
-/** Null closes it. A file that is no project leaves the open one as it is. */
-async function openProject({ workers, emit, window }: Shell, file: string | null): Promise<void> {
-  if (file) openFile(file).close()
-  await workers.closeProject()
-  workers.file = file && path.resolve(file)
-  if (workers.file) setPreferences({ recent: [...new Set([workers.file, ...preferences().recent])].slice(0, 8) })
-  window.setTitle(file ? `${path.basename(file, '.troponym')} – Troponym` : 'Troponym')
-  emit({ kind: 'project' })
 }
 
 export const SHELL = {
@@ -77,17 +62,8 @@ export const SHELL = {
   choose,
   chooseSave,
   /** A name in the user's documents that no file has yet. */
-  freshPath(_: Shell, name: string) {
-    const numbered = (number: number) =>
-      path.join(
-        app.getPath('documents'),
-        'Troponym',
-        `${path.basename(name)}${number > 1 ? ` ${number}` : ''}.troponym`
-      )
-    let number = 1
-    while (fs.existsSync(numbered(number))) number++
-    return numbered(number)
-  },
+  freshPath: (_: Shell, name: string) => freeName(path.join(app.getPath('documents'), 'Troponym', path.basename(name))),
+  backups: (_: Shell, file: string) => backupsOf(file),
   cancel: ({ workers }: Shell, job: number) => workers.cancel(job),
   save,
   saveTable: (shell: Shell, name: string, kind: 'csv' | 'tex', rows: Cell[][]) =>

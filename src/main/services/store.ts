@@ -5,6 +5,7 @@ import { FORMATS } from '../../core/formats/index.ts'
 import { type Entry, entryKey, usualPos } from '../../core/lexicon/lexicon.ts'
 import { annotatorOf } from '../../core/preferences.ts'
 import { type Audit, drawAudit } from '../../core/project/audits.ts'
+import { setDraft } from '../../core/project/drafts.ts'
 import { holdOut } from '../../core/project/hold-out.ts'
 import { addTarget } from '../../core/project/import.ts'
 import { changeTarget, judge, setField } from '../../core/project/judge.ts'
@@ -126,6 +127,7 @@ export const STORE = {
       rows.map((row) => [row, verdict])
     )
   ),
+  setDraft: writing((project, row: number, note: string) => setDraft(project, annotatorOf(project), row, note)),
   step: writing((project, direction: 'undo' | 'redo') => step(project, direction, annotatorOf(project))),
   setField: writing((project, rows: number[], name: string, value: string) =>
     setField(project, annotatorOf(project), rows, name, value)

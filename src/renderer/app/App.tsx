@@ -3,6 +3,8 @@ import { useEffect, useRef } from 'react'
 import { Empty } from '../components/Empty.tsx'
 import { Welcome } from '../welcome/Welcome.tsx'
 import { attempt, lookup, opening, queryOf, shell, store, useStore } from './calls.ts'
+import { Dialogs } from './Dialogs.tsx'
+import { Guard } from './Guard.tsx'
 import { Header } from './Header.tsx'
 import { JobBar } from './JobBar.tsx'
 import { LongJob } from './LongJob.tsx'
@@ -46,7 +48,9 @@ function Workbench() {
       <Header />
       <main ref={main} tabIndex={-1} aria-label={title}>
         <h1 className="unseen">{title}</h1>
-        <Screen />
+        <Guard key={screen}>
+          <Screen />
+        </Guard>
       </main>
     </SummaryContext>
   )
@@ -57,7 +61,10 @@ function Frame() {
   return (
     <>
       {error && <Empty title="The settings could not be read">{error.message}</Empty>}
-      {state && (state.file ? <Workbench /> : <Welcome recent={state.recent} />)}
+      <Guard>
+        {state && (state.file ? <Workbench /> : <Welcome recent={state.recent} annotator={state.annotator} />)}
+      </Guard>
+      <Dialogs />
       <LongJob />
       <footer>
         <Notices />

@@ -3,14 +3,13 @@ import { counted } from '../../core/text.ts'
 import { retrain } from '../rounds/retrain.tsx'
 import { TrainDialog } from '../rounds/TrainDialog.tsx'
 import { runningJobs } from './calls.ts'
-import { KeyList } from './KeyList.tsx'
 import { useKeys } from './keys.ts'
 import { notices } from './notices.ts'
 import { useSummary } from './project.ts'
 import { go, route, type ScreenName } from './route.ts'
 import { saving, step } from './saving.ts'
 import { SCREENS } from './screens.ts'
-import { Settings } from './Settings.tsx'
+import { shownDialog } from './shown-dialog.ts'
 
 const NAMES = Object.keys(SCREENS) as ScreenName[]
 
@@ -28,14 +27,13 @@ function SaveState() {
 export function Header() {
   const { round, newJudgements, items, task } = useSummary()
   const { screen } = route.use()
-  const [dialog, setDialog] = useState<'keys' | 'settings' | 'train'>()
+  const [isChoosing, setIsChoosing] = useState(false)
   const canTrain = !runningJobs.use().some(({ name }) => name === 'train') && items > 0 && !task
-  const close = () => setDialog(undefined)
 
   useKeys((name, event) => {
     const target = NAMES[Number(/^Ctrl\+(\d)$/.exec(name)?.[1]) - 1]
     if (target) return () => go(target)
-    if (event.key === '?') return () => setDialog('keys')
+    if (event.key === '?') return () => shownDialog.set({ kind: 'keys' })
     return {
       'Ctrl+z': () => step('undo'),
       'Ctrl+Shift+z': () => step('redo'),
@@ -77,21 +75,19 @@ export function Header() {
             className="primary"
             disabled={!canTrain}
             aria-label="Train with options"
-            onClick={() => setDialog('train')}
+            onClick={() => setIsChoosing(true)}
           >
             ▾
           </button>
         </span>
       )}
-      <button className="quiet" onClick={() => setDialog('settings')}>
+      <button className="quiet" onClick={() => shownDialog.set({ kind: 'settings' })}>
         Settings
       </button>
-      <button className="quiet" aria-label="Keys" onClick={() => setDialog('keys')}>
+      <button className="quiet" aria-label="Keys" onClick={() => shownDialog.set({ kind: 'keys' })}>
         ?
       </button>
-      {dialog === 'keys' && <KeyList onClose={close} />}
-      {dialog === 'settings' && <Settings onClose={close} />}
-      {dialog === 'train' && <TrainDialog onClose={close} />}
+      {isChoosing && <TrainDialog onClose={() => setIsChoosing(false)} />}
     </header>
   )
 }

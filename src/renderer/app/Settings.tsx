@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { decimal, DEVICE_NAMES } from '../../core/wording.ts'
+import { decimal, DEVICE_NAMES, sizeOnDisk } from '../../core/wording.ts'
 import { Dialog } from '../components/Dialog.tsx'
 import { Field } from '../components/Field.tsx'
 import { attempt, jobs, queryOf, shell } from './calls.ts'
@@ -82,8 +82,8 @@ export function Settings({ onClose }: { onClose(): void }) {
       </div>
       <p className="muted">A job's CO₂e is its energy times these three.</p>
       <p>
-        The cache holds {decimal(cache && cache.bytes / 1e9, 2)} GB of downloads and vectors, in {cache?.folder}. All of
-        it can be made again.{' '}
+        The cache holds {sizeOnDisk(cache?.bytes ?? 0)} of downloads and vectors, in {cache?.folder}. All of it can be
+        made again.{' '}
         <button type="button" onClick={() => attempt(() => shell.clearCache())}>
           Clear the cache
         </button>

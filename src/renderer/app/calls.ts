@@ -79,7 +79,7 @@ bridge.listen((event) => {
   if (event.kind === 'changed') void refresh()
   else if (event.kind === 'jobs') runningJobs.set(event.jobs)
   else if (event.kind === 'failure') notify(event.message, 'error')
-  else {
+  else if (event.kind === 'project') {
     queryClient.clear()
     notices.set([])
     resetRoute()

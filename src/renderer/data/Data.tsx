@@ -5,6 +5,7 @@ import { attempt, jobs, shell, store, useStore } from '../app/calls.ts'
 import { notify } from '../app/notices.ts'
 import { useSummary } from '../app/project.ts'
 import { showSentences } from '../app/route.ts'
+import { shownDialog } from '../app/shown-dialog.ts'
 import { Field, Form } from '../components/Field.tsx'
 import { Panel } from '../components/Panel.tsx'
 import './data.css'
@@ -30,7 +31,12 @@ function Contents() {
       <p>
         {counted(items, 'item')} in {counted(documents, 'document')}, on {lexicon.name} {lexicon.version}
       </p>
-      <p className="muted clipped">{file}</p>
+      <p className="muted clipped">
+        <button className="link" onClick={() => shownDialog.set({ kind: 'backups', file })}>
+          Backups
+        </button>{' '}
+        of {file}
+      </p>
       <div className="row">{SPLITS.map((split) => link(split, splits[split].items, { split }))}</div>
       <div className="row">
         {Object.entries(statuses).map(([status, count]) =>

@@ -19,8 +19,8 @@ const DIALOG_KEYS = { f: 'flag', n: 'note', c: 'category', t: 'target' } as cons
 type DialogName = (typeof DIALOG_KEYS)[keyof typeof DIALOG_KEYS]
 
 function Facts({ item, judging, isAdjudicating }: { item: ReviewItem; judging: Judging; isAdjudicating: boolean }) {
-  const [decision, draft] = [judging.decisionOf(item), judging.draftOf(item)]
-  const { lemma, pos } = item
+  const decision = judging.decisionOf(item)
+  const { lemma, pos, draft } = item
   return (
     <div className="row muted">
       <button className="link" onClick={() => go('senses', { entry: { lemma, pos } })}>
@@ -147,7 +147,7 @@ export function Item({
       {dialog === 'flag' && <FlagDialog onFlag={(flag) => judging.decide(item, { flag })} onClose={close} />}
       {dialog === 'note' && (
         <NoteDialog
-          note={decision?.note ?? judging.draftOf(item) ?? ''}
+          note={decision?.note ?? item.draft ?? ''}
           onSave={(note) => judging.setNote(item, note)}
           onClose={close}
         />

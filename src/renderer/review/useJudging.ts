@@ -18,13 +18,14 @@ export function useJudging(queue: Queue, name: QueueName) {
   const unsaved = useRef(new Map<number, Decision>())
   const [shown, setShown] = useState<ReadonlyMap<number, Decision>>(new Map())
   const [preview, setPreview] = useState<Result<'lookup', 'preview'> & { row: number; round: number }>()
-  const draftKey = ({ id }: ReviewItem) => `note ${file} ${id}`
+  /** The same for notes that wait for their judgement. */
+  const drafts = useRef(new Map<number, string>())
   const cached = (item: ReviewItem) =>
     queryClient.getQueryData<ReviewItem>(queryOf('store', 'item', item.row, item.isBlind).queryKey) ?? item
   const current = (item: ReviewItem): Decision | null => unsaved.current.get(item.row) ?? cached(item).own
 
   async function decide(item: ReviewItem, change: Partial<Decision>): Promise<void> {
-    const note = localStorage.getItem(draftKey(item)) ?? current(item)?.note ?? ''
+    const note = drafts.current.get(item.row) ?? current(item)?.note ?? cached(item).draft ?? ''
     const decision = { senses: [], flag: null, note, ...change }
     setShown(new Map(unsaved.current.set(item.row, decision)))
     queue.mark(item.row, true)
@@ -32,7 +33,7 @@ export function useJudging(queue: Queue, name: QueueName) {
     const done = await save(() =>
       store.judge([item.row], { ...decision, blind, round: item.round, queue: name, adjudicates: name === 'disputed' })
     )
-    if (done) localStorage.removeItem(draftKey(item))
+    if (done) drafts.current.delete(item.row)
     else queue.mark(item.row, false)
     await queryClient.refetchQueries({ queryKey: ['store', 'item', item.row] })
     if (unsaved.current.get(item.row) === decision) unsaved.current.delete(item.row)
@@ -53,7 +54,6 @@ export function useJudging(queue: Queue, name: QueueName) {
     current,
     preview: preview?.round === round?.id ? preview : undefined,
     decisionOf: (item: ReviewItem): Decision | null => shown.get(item.row) ?? item.own,
-    draftOf: (item: ReviewItem) => localStorage.getItem(draftKey(item)),
 
     pick(item: ReviewItem, sense: string, adds: boolean) {
       const earlier = adds ? (current(item)?.senses ?? item.tag) : []
@@ -61,11 +61,11 @@ export function useJudging(queue: Queue, name: QueueName) {
       if (senses.length > 0) void decide(item, { senses })
     },
 
-    /** A note belongs to a judgement. Until there is one it is kept as a draft. */
     setNote(item: ReviewItem, note: string) {
       const decision = current(item)
-      if (decision) void decide(item, { senses: decision.senses, flag: decision.flag, note })
-      else localStorage.setItem(draftKey(item), note)
+      if (decision) return void decide(item, { senses: decision.senses, flag: decision.flag, note })
+      drafts.current.set(item.row, note)
+      void save(() => store.setDraft(item.row, note))
     }
   }
 }

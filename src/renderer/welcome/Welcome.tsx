@@ -1,51 +1,7 @@
-import { countLines } from '../../core/wording.ts'
-import { attempt, Cancelled, jobs, runningJobs, shell } from '../app/calls.ts'
-import { notify } from '../app/notices.ts'
-import { go } from '../app/route.ts'
-import { retrain } from '../rounds/retrain.tsx'
 import './welcome.css'
-
-/** Made ready first, so that work on SemCor can start while the rest is encoded. */
-const FIRST_VERBS = ['tell', 'run', 'call', 'play', 'hold', 'serve']
-
-async function create(file: string, lexicon?: string): Promise<void> {
-  const notes = await jobs.createProject(file, lexicon)
-  await shell.openProject(file)
-  notify([`The project is ${file}.`, ...countLines(notes)].join(' '))
-}
-
-async function importStarter(): Promise<void> {
-  await jobs.import(['starter'], { pos: ['verb'] })
-  await retrain()
-}
-
-async function startWithExample(): Promise<void> {
-  await create(await shell.freshPath('Example'))
-  await importStarter()
-}
-
-async function startWithSemcor(): Promise<void> {
-  await create(await shell.freshPath('SemCor verbs'))
-  try {
-    await jobs.import(['semcor'], { pos: ['verb'] })
-  } catch (error) {
-    if (error instanceof Cancelled) throw error
-    notify(`${(error as Error).message} For now the project holds WordNet's own examples.`, 'error')
-    return importStarter()
-  }
-  const first = await retrain({ lemmas: FIRST_VERBS }, { isAgreed: true })
-  if (first && !first.isStandIn) await retrain({}, { isAgreed: true })
-}
-
-async function startEmpty(hasLexicon: boolean): Promise<void> {
-  const lexicon = hasLexicon
-    ? await shell.choose('file', 'WN-LMF, a table of senses or names, or a file of Chinese Wordnet')
-    : []
-  await create(await shell.chooseSave('Untitled.troponym'), lexicon[0])
-  go('data')
-}
-
-const open = async () => shell.openProject((await shell.choose('file', 'Troponym project', ['troponym']))[0]!)
+import { attempt, runningJobs, shell } from '../app/calls.ts'
+import { shownDialog } from '../app/shown-dialog.ts'
+import { open, startEmpty, startWithExample, startWithSemcor } from './starts.ts'
 
 const STARTS: [title: string, text: string, start: () => Promise<void>][] = [
   [
@@ -67,7 +23,7 @@ const STARTS: [title: string, text: string, start: () => Promise<void>][] = [
   ['Open a project…', 'Or a task file that a colleague has sent you.', open]
 ]
 
-export function Welcome({ recent }: { recent: string[] }) {
+export function Welcome({ recent, annotator }: { recent: string[]; annotator: string }) {
   const isBusy = runningJobs.use().length > 0
   return (
     <main className="scroll">
@@ -85,6 +41,12 @@ export function Welcome({ recent }: { recent: string[] }) {
             </button>
           ))}
         </div>
+        <p className="muted">
+          Your judgements will carry the name <b>{annotator}</b>.{' '}
+          <button className="link" onClick={() => shownDialog.set({ kind: 'settings' })}>
+            Settings
+          </button>
+        </p>
         {recent.length > 0 && <h2>Recent</h2>}
         <ul className="plain">
           {recent.map((file) => (

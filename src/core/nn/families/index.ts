@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { z } from 'zod'
+import { damaged } from '../../cache.ts'
 import { bert } from './bert.ts'
 import { deberta } from './deberta.ts'
 import type { Architecture } from './family.ts'
@@ -22,7 +23,7 @@ export function readJson(folder: string, name: string) {
   try {
     return JSON.parse(fs.readFileSync(file, 'utf8'))
   } catch (cause) {
-    throw new Error(`${file} is damaged.`, { cause })
+    throw damaged(file, cause)
   }
 }
 

@@ -1,15 +1,13 @@
 // The shipped model: blend on RoBERTa, for WordNet's verbs. resources/MODEL_CARD.md says what it learned from.
 import fs from 'node:fs'
-import { fileURLToPath } from 'node:url'
 import { bisectLeft } from 'd3'
 import { fingerprint } from '../../fingerprint.ts'
 import type { Entry } from '../../lexicon/lexicon.ts'
 import { wordnet } from '../../lexicon/wordnet.ts'
 import { aligned } from '../../nn/tensor.ts'
+import { resource } from '../../resources.ts'
 import type { ReadyMade } from '../system.ts'
 import type { Workshop } from '../workshop.ts'
-
-export const resource = (name: string): string => fileURLToPath(import.meta.resolve(`#resources/${name}`))
 
 /** What `ready-made.learned` holds for each use, sorted. With 32 bits, about one stranger in 40,000 is taken for known. */
 export const learnedKey = (sentenceKey: number, { lemma }: Entry): number =>

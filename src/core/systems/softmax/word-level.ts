@@ -5,6 +5,7 @@ import { range } from 'd3'
 import { z } from 'zod'
 import { checksumOf } from '../../download.ts'
 import { contextOf } from '../../lexicon/words.ts'
+import { refuseNetworkPath } from '../../files.ts'
 import { lstm } from '../../nn/lstm.ts'
 import { add, matmul, tanh } from '../../nn/ops.ts'
 import { addTo, normal, row, scaleBy, stack, toUnitLength, zeros } from '../../nn/tensor.ts'
@@ -31,6 +32,7 @@ const Options = EncoderOptions.omit({ precision: true }).extend({
 type Options = z.infer<typeof Options>
 
 async function checksumOfVectors(file: string): Promise<string> {
+  refuseNetworkPath(file)
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile())
     throw new Error(`There is no file of word vectors ${file}.`)
   return checksumOf(file)
