@@ -4,7 +4,7 @@ import { defineConfig } from '@playwright/test'
 process.env.TROPONYM_CACHE = path.join(import.meta.dirname, '.runtime', 'test-cache')
 
 export default defineConfig({
-  testDir: 'test/window',
+  projects: ['window', 'installed'].map((name) => ({ name, testDir: `test/${name}` })),
   workers: 1,
   timeout: 240_000,
   expect: { timeout: 20_000 },

@@ -1,7 +1,7 @@
 // An encoder against a decoder, and word in context.
 import fs from 'node:fs'
 import path from 'node:path'
-import { fileInput, membersOf, wholeOf } from '../src/core/formats/input.ts'
+import { fileInput, membersOf, wholeOf } from '../src/core/input.ts'
 import { benchmarkProject, data, runSteps, show, timed, troponym, work } from './harness.ts'
 
 const TESTS = ['en-en', 'fr-fr', 'zh-zh', 'en-fr', 'en-zh']

@@ -7,6 +7,7 @@ import path from 'node:path'
 import { text } from 'node:stream/consumers'
 import { parseArgs } from 'node:util'
 import type { ItemRecord } from '../src/core/project/types.ts'
+import { REPORT_MEMORY } from './memory.ts'
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -27,8 +28,6 @@ export function work(name: string): string {
   fs.mkdirSync(values.work, { recursive: true })
   return path.resolve(values.work, name)
 }
-
-const REPORT_MEMORY = `data:text/javascript,import fs from 'node:fs';process.on('exit',()=>fs.writeSync(3,String(process.resourceUsage().maxRSS)))`
 
 /** Runs the command line as a user would. */
 export async function timed(

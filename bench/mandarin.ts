@@ -5,9 +5,6 @@ import { Project } from '../src/core/project/project.ts'
 import { withoutHints } from '../src/core/lexicon/hints.ts'
 import { data, exported, runSteps, show, timed, troponym, work } from './harness.ts'
 
-/** Of the 50, which each hold some words whole. */
-const FILES = 5
-
 async function projectOn(name: string, lexicon: string): Promise<string> {
   fs.rmSync(work(`${name}.troponym`), { force: true })
   return (await troponym('new', work(`${name}.troponym`), '--lexicon', lexicon)).project
@@ -16,11 +13,10 @@ async function projectOn(name: string, lexicon: string): Promise<string> {
 await runSteps({
   async cwn() {
     const project = await projectOn('cwn', data('cwn_web'))
-    const files = Array.from({ length: FILES }, (_, number) => data(`cwn_web/cwn_web_data_${number}.json`))
-    show('Chinese Wordnet', await troponym('import', project, ...files, '--pos', 'all'))
+    show('Chinese Wordnet', await troponym('import', project, data('cwn_web'), '--pos', 'all'))
     await troponym('hold-out', project, '--share', '20%')
     for (const hints of ['--hints', '--no-hints']) {
-      const { seconds } = await timed('train', project, hints, '--no-folds')
+      const { seconds, megabytes } = await timed('train', project, hints, '--no-folds')
       using opened = new Project(project)
       const lexicon = hints === '--hints' ? opened.lexicon : withoutHints(opened.lexicon)
       const records = (await exported(project, '--split', 'test')).filter(
@@ -36,7 +32,9 @@ await runSteps({
         items: records.length,
         accuracy: mean(records, ({ gold, prediction }) => 100 * Number(gold.includes(prediction!.sense))),
         firstSense: mean(records, (record) => 100 * Number(record.gold.includes(first(record)))),
-        seconds
+        mostFrequent: hints === '--hints' ? (await troponym('evaluate', project, '--polysemous')).baseline : undefined,
+        seconds,
+        megabytes
       })
     }
   },

@@ -1,7 +1,7 @@
 // Raw text, other wordnets, several annotators, and large inputs.
 import fs from 'node:fs'
 import { range } from 'd3'
-import { fileInput } from '../src/core/formats/input.ts'
+import { fileInput } from '../src/core/input.ts'
 import { analyse } from '../src/core/formats/plain-text.ts'
 import { wordnet } from '../src/core/lexicon/wordnet.ts'
 import { sliceOf } from '../src/core/text.ts'

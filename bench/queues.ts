@@ -1,7 +1,7 @@
 // How well the queues find wrong tags. It needs the step "verbs" of accuracy.ts.
 import fs from 'node:fs'
 import { line, mean, range, scaleLinear } from 'd3'
-import { fileInput } from '../src/core/formats/input.ts'
+import { fileInput } from '../src/core/input.ts'
 import { readKeys } from '../src/core/formats/key.ts'
 import { Job } from '../src/core/job.ts'
 import { wordnet } from '../src/core/lexicon/wordnet.ts'

@@ -139,6 +139,12 @@ function newNode() {
   return parseInt(process.versions.node) >= 24 ? process.execPath : ensureElectron()
 }
 
+/** The compile cache halves the start of a command in a checkout, where types are stripped as it loads. */
+const AS_NODE = {
+  ELECTRON_RUN_AS_NODE: '1',
+  ...(isCheckout && { NODE_COMPILE_CACHE: path.join(root, '.runtime', 'compiled') })
+}
+
 const exitCode = (status, signal) => status ?? 128 + (os.constants.signals[signal] ?? 0)
 
 /** Hands this process's part over: its streams, its signals and its exit code. */
@@ -149,7 +155,7 @@ function become(command, args, env) {
 }
 
 export function becomeNode(args, env) {
-  become(newNode(), args, { ELECTRON_RUN_AS_NODE: '1', ...env })
+  become(newNode(), args, { ...AS_NODE, ...env })
 }
 
 /** `command` is what the user types for the command line. */
@@ -172,7 +178,7 @@ export function runNode(args, { wrapper = [], env } = {}) {
   const { status, signal } = spawnSync(command, rest, {
     cwd: root,
     stdio: 'inherit',
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ...env }
+    env: { ...process.env, ...AS_NODE, ...env }
   })
   if (status !== 0) process.exit(exitCode(status, signal))
 }
@@ -186,7 +192,7 @@ export function bin(name, command = name) {
 
 /** Its output stays off standard output, where npm pack prints its file's name. */
 export function build(node = newNode()) {
-  const options = { ...TO_STDERR, env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } }
+  const options = { ...TO_STDERR, env: { ...process.env, ...AS_NODE } }
   if (spawnSync(node, [bin('electron-vite'), 'build', '--logLevel', 'warn'], options).status !== 0)
     fail('The build failed: see its message above.')
 }

@@ -3,6 +3,18 @@ import { bin, build, ensureDebianPackages, ensureElectron, fail, hasCommand, has
 
 const env = { TROPONYM_ELECTRON: ensureElectron() }
 
+/** By command, the Debian package that has it. */
+function ensureCommands(packages) {
+  const missing = process.platform === 'linux' ? Object.keys(packages).filter((name) => !hasCommand(name)) : []
+  if (missing.length > 0) ensureDebianPackages(missing.map((name) => packages[name]))
+}
+
+function playwright(project, args) {
+  if (!hasDisplay()) ensureCommands({ 'xvfb-run': 'xvfb', xauth: 'xauth' })
+  const wrapper = hasDisplay() ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24']
+  runNode([bin('@playwright/test', 'playwright'), 'test', `--project=${project}`, ...args], { env, wrapper })
+}
+
 const steps = {
   lint() {
     runNode([bin('oxlint'), '--deny-warnings'])
@@ -12,14 +24,17 @@ const steps = {
     runNode([bin('typescript', 'tsc')])
   },
   unit(args) {
-    if (process.platform === 'linux' && !hasCommand('parallel')) ensureDebianPackages(['parallel'])
+    ensureCommands({ parallel: 'parallel' })
     runNode([bin('vitest'), 'run', ...args], { env })
   },
   window(args) {
-    if (!hasDisplay() && !(hasCommand('xvfb-run') && hasCommand('xauth'))) ensureDebianPackages(['xvfb', 'xauth'])
     build()
-    const wrapper = hasDisplay() ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24']
-    runNode([bin('@playwright/test', 'playwright'), 'test', ...args], { env, wrapper })
+    playwright('window', args)
+  },
+  installed(args) {
+    if (process.platform !== 'linux') return console.log('These tests are written for Linux.')
+    ensureCommands({ strace: 'strace' })
+    playwright('installed', args)
   }
 }
 

@@ -4,12 +4,20 @@ export type Span = [start: number, end: number]
 
 const SURROGATE = /[\uD800-\uDFFF]/
 
+let last = { text: '', points: [] as string[] }
+
+/** The last text's are kept, since a sentence is cut once for each of its targets. */
+function pointsOf(text: string): string[] {
+  if (text !== last.text) last = { text, points: Array.from(text) }
+  return last.points
+}
+
 export function lengthOf(text: string): number {
-  return SURROGATE.test(text) ? Array.from(text).length : text.length
+  return SURROGATE.test(text) ? pointsOf(text).length : text.length
 }
 
 export function sliceOf(text: string, start: number, end?: number): string {
-  return SURROGATE.test(text) ? Array.from(text).slice(start, end).join('') : text.slice(start, end)
+  return SURROGATE.test(text) ? pointsOf(text).slice(start, end).join('') : text.slice(start, end)
 }
 
 /** The text in order, cut into the stretches inside and outside the spans. */

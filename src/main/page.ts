@@ -27,6 +27,7 @@ async function serve({ url }: Request): Promise<Response> {
 export function pageSession(): Session {
   const own = session.fromPartition('page')
   own.protocol.handle('app', serve)
+  own.protocol.handle('file', () => Response.error())
   own.setPermissionRequestHandler((_, __, grant) => grant(false))
   own.setPermissionCheckHandler(() => false)
   own.webRequest.onBeforeRequest(({ url }, answer) => answer({ cancel: !isPage(url) && !url.startsWith('blob:') }))

@@ -45,6 +45,15 @@ test('a download that broke off goes on where it stopped', async () => {
   expect(requests.at(-1)).toBe('GET /corpus.zip bytes=40000-')
 })
 
+test('a download takes over what a killed process left, and not what a running one is writing', async () => {
+  const file = scratch('corpus.zip')
+  fs.writeFileSync(`${file}.${run(['--version']).pid}.part`, 'abc')
+  fs.writeFileSync(`${file}.${process.ppid}.part`, 'xy')
+  respond = (_, response) => response.writeHead(206).end('def')
+  await download({ name: 'The corpus', url: origin, checksum: hash('sha256', 'abcdef') }, file, new Job())
+  expect(fs.readdirSync(path.dirname(file))).toEqual(['corpus.zip', `corpus.zip.${process.ppid}.part`])
+})
+
 test('a download with the wrong checksum is not kept', async () => {
   const file = scratch('corpus.zip')
   respond = (_, response) => response.end('something else')

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { textInput } from '../../src/core/formats/input.ts'
+import { textInput } from '../../src/core/input.ts'
 import { wordnet } from '../../src/core/lexicon/wordnet.ts'
 import { importAnswers } from '../../src/core/project/answers.ts'
 import { drawAudit } from '../../src/core/project/audits.ts'

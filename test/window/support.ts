@@ -10,11 +10,11 @@ export const test = base.extend({
   start: async ({}, provide) => {
     const [config, opened, errors] = [path.dirname(scratch('config')), [], []]
     fs.writeFileSync(path.join(config, 'settings.json'), JSON.stringify({ annotator: 'me', device: 'cpu' }))
-    await provide(async (project, env) => {
+    await provide(async (project, env, { keepsSize } = {}) => {
       const window = await launch(config, project, env)
       opened.push(window.app)
       window.page.on('pageerror', ({ message }) => errors.push(message))
-      await window.resize(1280, 720)
+      if (!keepsSize) await window.resize(1280, 720)
       return window
     })
     for (const app of opened) await app.close().catch(() => {})

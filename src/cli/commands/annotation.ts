@@ -1,5 +1,5 @@
 import { type Command, Option } from '@commander-js/extra-typings'
-import { fileInput } from '../../core/formats/input.ts'
+import { fileInput } from '../../core/input.ts'
 import { readKeys } from '../../core/formats/key.ts'
 import { annotatorOf } from '../../core/preferences.ts'
 import { drawAudit } from '../../core/project/audits.ts'

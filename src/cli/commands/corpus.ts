@@ -1,6 +1,6 @@
 import type { Command } from '@commander-js/extra-typings'
 import { formatNamed } from '../../core/formats/index.ts'
-import { fileInput } from '../../core/formats/input.ts'
+import { fileInput } from '../../core/input.ts'
 import { readLexicon } from '../../core/formats/lexicon-file.ts'
 import { sourceNamed } from '../../core/formats/sources.ts'
 import { usualPos } from '../../core/lexicon/lexicon.ts'

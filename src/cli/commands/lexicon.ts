@@ -1,5 +1,5 @@
 import type { Command } from '@commander-js/extra-typings'
-import { fileInput } from '../../core/formats/input.ts'
+import { fileInput } from '../../core/input.ts'
 import { readNames } from '../../core/formats/regular-polysemy.ts'
 import { lemmasOf, type Lexicon, PARTS_OF_SPEECH } from '../../core/lexicon/lexicon.ts'
 import { normalKey } from '../../core/lexicon/sense-labels.ts'

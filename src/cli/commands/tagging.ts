@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from '@commander-js/extra-typings'
 import { formatNamed } from '../../core/formats/index.ts'
-import { startOf, streamInput } from '../../core/formats/input.ts'
+import { startOf, streamInput } from '../../core/input.ts'
 import { inputSource, sourceNamed } from '../../core/formats/sources.ts'
 import { usualPos } from '../../core/lexicon/lexicon.ts'
 import { wordnet } from '../../core/lexicon/wordnet.ts'

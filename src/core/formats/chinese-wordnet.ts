@@ -5,7 +5,8 @@ import { z } from 'zod'
 import { entryKey, normalLemma, type Pos, type Sense, type Synset } from '../lexicon/lexicon.ts'
 import type { LexiconContents } from '../project/own-lexicon.ts'
 import type { Format } from './format.ts'
-import { fileInput, type Input, jsonOf } from './input.ts'
+import { fileInput, type Input } from '../input.ts'
+import { jsonOf } from './json.ts'
 import { markedWord, unmarked } from './marks.ts'
 
 export const CWN_FILE = /(^|\/)cwn_web_data_\d+\.json(\.gz)?$/i

@@ -1,7 +1,7 @@
 // Finds a table's header, and what its columns hold.
 import { greatest } from 'd3'
 import { type GridRow, rowsOf } from './grid.ts'
-import type { Input } from './input.ts'
+import type { Input } from '../input.ts'
 
 /** Each role with the headers that mean it, likeliest first. A header is compared in lower case, letters and digits only. */
 export const ITEM_COLUMNS = {

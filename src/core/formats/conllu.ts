@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.ts'
 import type { ItemRecord } from '../project/types.ts'
 import { joinedSpans, lengthOf, type Span } from '../text.ts'
 import { type Format, type Reading, readRow, type SourceItem, type SourceSentence } from './format.ts'
-import { type Input, type Line, linesOf } from './input.ts'
+import { type Input, type Line, linesOf } from '../input.ts'
 import { bySentence, tokensOf, UNIVERSAL_TAGS } from './sentences.ts'
 
 interface Row {

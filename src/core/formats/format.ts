@@ -2,7 +2,7 @@ import type { Lexicon, Pos } from '../lexicon/lexicon.ts'
 import type { ItemRecord, Judgement, Meta, Split } from '../project/types.ts'
 import type { Span } from '../text.ts'
 import type { ColumnChoice } from './columns.ts'
-import type { Input } from './input.ts'
+import type { Input } from '../input.ts'
 
 export interface SourceItem {
   /** Where it stands in its source, such as `notes.jsonl, line 3`. */

@@ -3,11 +3,10 @@ import { posOfLabel } from '../lexicon/sense-labels.ts'
 import { joinedSpans } from '../text.ts'
 import { detokenize } from './detokenize.ts'
 import type { Format, Reading, SourceItem, SourceSentence } from './format.ts'
-import { type Element, elementsOf } from './xml.ts'
+import { childrenNamed, type Element, elementsOf } from './xml.ts'
 
 const isWord = ({ name }: Element) => name === 'wf' || name === 'cf'
 const wordsIn = (element: Element): Element[] => (isWord(element) ? [element] : element.children.flatMap(wordsIn))
-const named = (element: Element, name: string) => element.children.filter((child) => child.name === name)
 
 function readPart(part: Element, place: string, { lexicon }: Reading): Pick<SourceSentence, 'text' | 'items'> {
   const tokens = wordsIn(part).filter((token) => token.text.trim())
@@ -15,8 +14,8 @@ function readPart(part: Element, place: string, { lexicon }: Reading): Pick<Sour
   const { text, words } = detokenize(tokens.map((token) => token.text.trim()))
   const items = tokens.flatMap((token, at) =>
     // A phrase is a <glob> in its first word, and all its words name it in `coll`.
-    [token, ...named(token, 'glob')].flatMap((holder): SourceItem[] => {
-      const keys = named(holder, 'id').flatMap(({ attributes: { sk } }) =>
+    [token, ...childrenNamed(token, 'glob')].flatMap((holder): SourceItem[] => {
+      const keys = childrenNamed(holder, 'id').flatMap(({ attributes: { sk } }) =>
         sk && !sk.startsWith('purposefully_ignored') ? [sk] : []
       )
       const pos = keys[0] && posOfLabel(lexicon, keys[0])
@@ -38,8 +37,8 @@ export const glossCorpus: Format = {
   extensions: [],
   async *read(input, reading) {
     for await (const synset of elementsOf(input, ['synset'])) {
-      const tagged = named(synset, 'gloss').filter((gloss) => gloss.attributes.desc === 'wsd')
-      for (const part of tagged.flatMap((gloss) => [...named(gloss, 'def'), ...named(gloss, 'ex')])) {
+      const tagged = childrenNamed(synset, 'gloss').filter((gloss) => gloss.attributes.desc === 'wsd')
+      for (const part of tagged.flatMap((gloss) => [...childrenNamed(gloss, 'def'), ...childrenNamed(gloss, 'ex')])) {
         const sentence = readPart(part, `${input.name}, line ${part.line}`, reading)
         if (sentence.items.length > 0)
           yield { ...sentence, document: part.attributes.id, dataset: 'gloss-corpus', isWhole: true }

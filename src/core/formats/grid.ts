@@ -1,11 +1,11 @@
 // Rows of cells, from delimited text or a workbook.
-import { Readable } from 'node:stream'
+import { pipeline } from 'node:stream'
 import { CsvError, parse } from 'csv-parse'
 import { stringify } from 'csv-stringify/sync'
 import { greatest, mode } from 'd3'
-import { zipSync } from 'fflate'
 import { LIMITS } from '../limits.ts'
-import { type Input, membersOf, startOf, textOf, wholeOf } from './input.ts'
+import { type Input, startOf, textOf } from '../input.ts'
+import { workbookRows } from './workbook.ts'
 
 export interface GridRow {
   cells: string[]
@@ -41,7 +41,7 @@ async function* delimitedRows(input: Input): AsyncGenerator<GridRow> {
   })
   let line = 1
   try {
-    for await (const cells of Readable.from(textOf(input)).compose(parser) as AsyncIterable<string[]>) {
+    for await (const cells of pipeline(textOf(input), parser, () => {}) as AsyncIterable<string[]>) {
       yield { cells, place: `${input.name}, line ${line}` }
       line += cells.join('').split(/\r\n|\r|\n/).length
     }
@@ -55,29 +55,14 @@ async function* delimitedRows(input: Input): AsyncGenerator<GridRow> {
   }
 }
 
-/** The sheet with most rows. The others are usually notes. */
-async function* workbookRows(input: Input): AsyncGenerator<GridRow> {
-  // Unpacking it ourselves first holds it to the limit on size.
-  const members = membersOf(input.name, await wholeOf(input), /\.(xml|rels)$/)
-  const stored = zipSync(
-    Object.fromEntries(await Promise.all(members.map(async (member) => [member.member, await wholeOf(member)]))),
-    { level: 0 }
-  )
-  const { default: readWorkbook } = await import('read-excel-file/node')
-  const sheets = await readWorkbook(Buffer.from(stored), { trim: false }).catch((cause: unknown) => {
-    throw new Error(`${input.name} is damaged, or is not an Excel workbook.`, { cause })
-  })
-  const asText = (cell: unknown) =>
-    cell instanceof Date ? cell.toISOString().replace('T00:00:00.000Z', '') : String(cell ?? '')
-  for (const [index, cells] of (greatest(sheets, ({ data }) => data.length)?.data ?? []).entries()) {
-    yield { cells: cells.map(asText), place: `${input.name}, row ${index + 1}` }
-  }
-}
-
 /** Without the empty rows. */
 export async function* rowsOf(input: Input): AsyncGenerator<GridRow> {
   for await (const row of (/\.xlsx$/i.test(input.name) ? workbookRows : delimitedRows)(input)) {
-    if (row.cells.some((cell) => cell.trim())) yield row
+    const { cells, place } = row
+    // A spreadsheet may pad each row with thousands of empty cells.
+    if (cells.splice(LIMITS.columns).some((cell) => cell.trim()))
+      throw new Error(`${place}: the row has more than ${LIMITS.columns.toLocaleString('en')} columns.`)
+    if (cells.some((cell) => cell.trim())) yield row
   }
 }
 

@@ -4,7 +4,8 @@ import { parsePos } from '../lexicon/lexicon.ts'
 import { LIMITS } from '../limits.ts'
 import { Judgement, parseSplit } from '../project/types.ts'
 import { at, type Format, readRow, type SourceSentence } from './format.ts'
-import { linesOf } from './input.ts'
+import { linesOf } from '../input.ts'
+import { isTooDeep } from './json.ts'
 
 const label = z.union([z.string(), z.number().transform(String)])
 /** Tools that write tables as JSON give null or "" for an empty cell. */
@@ -27,16 +28,11 @@ const Fields = z.object({
   prediction: z.unknown().optional()
 })
 
-function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false
-  return depth >= LIMITS.nesting || Object.values(value).some((inner) => isTooDeep(inner, depth + 1))
-}
-
 function readRecord(line: string, place: string): SourceSentence {
+  if (isTooDeep(line)) throw new Error(`the record is nested more than ${LIMITS.nesting} deep.`)
   const json = at('this is not JSON', (): unknown => JSON.parse(line))
   if (typeof json !== 'object' || json === null || Array.isArray(json))
     throw new Error('expected one JSON object on each line.')
-  if (isTooDeep(json)) throw new Error(`the record is nested more than ${LIMITS.nesting} deep.`)
   const nameOf = (name: string) => name.trim().toLowerCase()
   const { known = [], unknown = [] } = Object.groupBy(Object.entries(json), ([name]) =>
     Object.hasOwn(Fields.shape, nameOf(name)) ? 'known' : 'unknown'

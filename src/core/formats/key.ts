@@ -2,7 +2,7 @@
 import { normalKey } from '../lexicon/sense-labels.ts'
 import type { ItemRecord } from '../project/types.ts'
 import type { Format } from './format.ts'
-import { type Input, linesOf } from './input.ts'
+import { type Input, linesOf } from '../input.ts'
 
 /** An id on several lines has the senses of them all, so the order of lines changes nothing. */
 export async function readKeys(input: Input): Promise<Map<string, string[]>> {

@@ -6,7 +6,7 @@ import type { LexiconContents } from '../project/own-lexicon.ts'
 import { readChineseWordnet } from './chinese-wordnet.ts'
 import { openTable } from './columns.ts'
 import { at } from './format.ts'
-import { fileInput, type Input } from './input.ts'
+import { fileInput, type Input } from '../input.ts'
 import { hasDotObjects, readNames } from './regular-polysemy.ts'
 import { readLmf } from './wn-lmf.ts'
 

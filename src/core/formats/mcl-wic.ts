@@ -3,7 +3,8 @@ import fs from 'node:fs'
 import { z } from 'zod'
 import { checkedSpans, type Span } from '../text.ts'
 import { at } from './format.ts'
-import { fileInput, jsonOf } from './input.ts'
+import { fileInput } from '../input.ts'
+import { jsonOf } from './json.ts'
 
 export interface Marked {
   text: string

@@ -5,7 +5,7 @@ import type { Target } from '../project/types.ts'
 import { lengthOf, sliceOf, type Span } from '../text.ts'
 import { englishSentences } from './english-targets.ts'
 import type { Format } from './format.ts'
-import { type Input, type Line, linesOf } from './input.ts'
+import { type Input, type Line, linesOf } from '../input.ts'
 
 /** A line that an editor wrapped is at least about this long. Shorter ones are headings, or sentences by themselves. */
 const WRAPPED_LENGTH = 55

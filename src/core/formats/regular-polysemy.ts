@@ -5,7 +5,7 @@ import type { LexiconContents } from '../project/own-lexicon.ts'
 import { isUnspaced } from '../text.ts'
 import { openTable } from './columns.ts'
 import { at, type Format, readRow } from './format.ts'
-import type { Input } from './input.ts'
+import type { Input } from '../input.ts'
 import { markedWord } from './marks.ts'
 
 const COLUMNS = {

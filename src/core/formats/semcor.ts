@@ -4,7 +4,7 @@ import { posOfLabel } from '../lexicon/sense-labels.ts'
 import { joinedSpans, type Span, type Word } from '../text.ts'
 import { detokenize } from './detokenize.ts'
 import type { Format, Reading, SourceItem, SourceSentence } from './format.ts'
-import { type Input, membersOf, wholeOf } from './input.ts'
+import { type Input, membersOf, wholeOf } from '../input.ts'
 import { ancestor, type Element, elementsOf } from './xml.ts'
 
 export const SEMCOR_FILE = /(^|[/\\])br-[a-r]\d\d(\.xml)?$/i

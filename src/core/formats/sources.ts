@@ -7,7 +7,7 @@ import { CWN_FILE } from './chinese-wordnet.ts'
 import { DATASETS } from './datasets.ts'
 import type { Format, Reading, Sentences } from './format.ts'
 import { formatByEnding, formatOf } from './index.ts'
-import { fileInput, type Input } from './input.ts'
+import { fileInput, type Input } from '../input.ts'
 import { key } from './key.ts'
 import { SEMCOR_FILE } from './semcor.ts'
 

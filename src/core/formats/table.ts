@@ -8,7 +8,7 @@ import { formOf, isUnspaced, lengthOf, type Span, spaced } from '../text.ts'
 import { type ColumnChoice, ITEM_COLUMNS, type ItemRole, openTable, type Table } from './columns.ts'
 import { type Format, type Reading, readRow, type SourceSentence } from './format.ts'
 import { BYTE_ORDER_MARK, csvLine, type GridRow, unescapeCell } from './grid.ts'
-import type { Input } from './input.ts'
+import type { Input } from '../input.ts'
 import { unmarked } from './marks.ts'
 
 /** Sketch Engine leaves sentence and paragraph tags in the context. */

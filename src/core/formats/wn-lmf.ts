@@ -2,8 +2,8 @@
 import { type Entry, entryKey, normalLemma, parsePos, type Sense, type Synset } from '../lexicon/lexicon.ts'
 import { normalKey } from '../lexicon/sense-labels.ts'
 import type { LexiconContents } from '../project/own-lexicon.ts'
-import type { Input } from './input.ts'
-import { type Element, elementsOf } from './xml.ts'
+import type { Input } from '../input.ts'
+import { childrenNamed, type Element, elementsOf } from './xml.ts'
 
 const INVERSES = new Map([
   ['hypernym', 'hyponym'],
@@ -23,13 +23,12 @@ interface WrittenSense extends Entry {
   links: { type: string; target: string }[]
 }
 
-const named = (element: Element, name: string) => element.children.filter((child) => child.name === name)
 const texts = (element: Element, name: string) =>
-  named(element, name)
+  childrenNamed(element, name)
     .map(({ text }) => text.replace(/\s+/g, ' ').trim())
     .filter(Boolean)
 const linksOf = (element: Element, name: string) =>
-  named(element, name).map(({ attributes }) => ({
+  childrenNamed(element, name).map(({ attributes }) => ({
     type: attributes.relType ?? 'other',
     target: attributes.target ?? ''
   }))
@@ -41,14 +40,14 @@ function required(input: Input, element: Element, name: string): string {
 }
 
 function readEntry(input: Input, element: Element): { senses: WrittenSense[]; forms: LexiconContents['forms'] } {
-  const [head] = named(element, 'Lemma')
+  const [head] = childrenNamed(element, 'Lemma')
   if (!head) throw new Error(`${input.name}, line ${element.line}: the entry has no <Lemma>.`)
   const entry = {
     lemma: normalLemma(required(input, head, 'writtenForm')),
     pos: parsePos(head.attributes.partOfSpeech ?? '') ?? 'other'
   }
-  const behaviours = named(element, 'SyntacticBehaviour').map(({ attributes }) => attributes)
-  const senses = named(element, 'Sense').map((sense, index): WrittenSense => {
+  const behaviours = childrenNamed(element, 'SyntacticBehaviour').map(({ attributes }) => attributes)
+  const senses = childrenNamed(element, 'Sense').map((sense, index): WrittenSense => {
     const id = required(input, sense, 'id')
     return {
       ...entry,
@@ -66,7 +65,10 @@ function readEntry(input: Input, element: Element): { senses: WrittenSense[]; fo
   })
   return {
     senses,
-    forms: named(element, 'Form').map((form) => ({ ...entry, form: normalLemma(required(input, form, 'writtenForm')) }))
+    forms: childrenNamed(element, 'Form').map((form) => ({
+      ...entry,
+      form: normalLemma(required(input, form, 'writtenForm'))
+    }))
   }
 }
 

@@ -1,6 +1,6 @@
 import sax from 'sax'
 import { LIMITS } from '../limits.ts'
-import { type Input, textOf } from './input.ts'
+import { type Input, textOf } from '../input.ts'
 
 export interface Element {
   name: string
@@ -20,7 +20,7 @@ export async function* elementsOf(input: Input, names: string[], { lenient = fal
   const parser = sax.parser(!lenient, { lowercase: true })
   const finished: Element[] = []
   let open: Element | undefined
-  let [depth, wantedDepth, seen] = [0, 0, false]
+  let [depth, wantedDepth, inside, seen] = [0, 0, 0, false]
   const fail = (cause: string) => {
     throw new Error(`${input.name}, line ${parser.line + 1}: ${cause}`)
   }
@@ -35,8 +35,10 @@ export async function* elementsOf(input: Input, names: string[], { lenient = fal
     onopentag({ name, attributes }: sax.Tag) {
       if (++depth > LIMITS.nesting) fail(`elements are nested more than ${LIMITS.nesting} deep.`)
       const element = { name, attributes, children: [], text: '', parent: open, line: parser.line + 1 }
+      inside = wantedDepth > 0 ? inside + 1 : 0
+      if (inside > LIMITS.elements) fail(`an element holds more than ${LIMITS.elements.toLocaleString('en')} others.`)
       if (wantedDepth > 0) open!.children.push(element)
-      else if (names.includes(name)) wantedDepth = depth
+      else if (names.includes(name.replace(/^.*:/, ''))) wantedDepth = depth
       open = element
       seen = true
     },
@@ -64,3 +66,6 @@ export function escapeXml(text: string): string {
   // XML 1.0 has no way to write most control characters.
   return text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`).replace(/[^\P{Cc}\t\n\r]/gu, ' ')
 }
+
+export const childrenNamed = (element: Element, name: string): Element[] =>
+  element.children.filter((child) => child.name === name)

@@ -23,16 +23,18 @@ export function taggedSentences(paragraph: string): Sentence[] {
   const load = createRequire(import.meta.url)
   const { its } = (tagger ??= load('wink-nlp')(load('wink-eng-lite-web-model'), ['sbd', 'pos']) as WinkMethods)
   const sentences: Sentence[] = []
+  // The tagger's time grows with the square of a word's length, and no word is this long.
+  const masked = paragraph.replace(/\S+/g, (run) => (run.length > 200 ? ' '.repeat(run.length) : run))
   let [cursor, offset, counted] = [0, 0, 0]
   tagger
-    .readDoc(paragraph)
+    .readDoc(masked)
     .sentences()
     .each((sentence: ItemSentence) => {
       const tokens: Token[] = []
       let [start, point] = [-1, 0]
       sentence.tokens().each((token: ItemToken) => {
         const form = token.out()
-        const index = paragraph.indexOf(form, cursor)
+        const index = masked.indexOf(form, cursor)
         if (index < 0 || !form.trim()) return
         if (start < 0) start = cursor = index
         point += lengthOf(paragraph.slice(cursor, index))

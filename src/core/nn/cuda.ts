@@ -13,7 +13,9 @@ const load = createRequire(import.meta.url)
 const LIBRARIES = /^runtimes\/linux-x64\/native\/libonnxruntime_providers_(cuda|shared)\.so$/
 const Feed = z.object({ resources: z.array(z.object({ '@id': z.string(), '@type': z.string() })) })
 
-const ownRuntime = () => path.dirname(load.resolve('onnxruntime-node/package.json'))
+/** In an installed app it lies beside the archive, since a folder cannot be copied out of that. */
+const ownRuntime = () =>
+  path.dirname(load.resolve('onnxruntime-node/package.json')).replace(/(?<=\bapp\.asar)(?=[\\/])/, '.unpacked')
 const copyFolder = () => cachePath('runtimes', `cuda-${load('onnxruntime-node/package.json').version}`)
 
 /** The folder of the package to load. */

@@ -1,7 +1,5 @@
 // One vector per word type: from a file of word2vec's or GloVe's, or from a transformer's own word table.
-import fs from 'node:fs'
-import { createInterface } from 'node:readline'
-import { createGunzip } from 'node:zlib'
+import { fileInput, type Input, linesOf } from '../input.ts'
 import { aligned, meanOf, rowsOf, scaleBy, toUnitLength } from './tensor.ts'
 import type { Transformer } from './transformer.ts'
 
@@ -36,10 +34,10 @@ export function tableVectors(transformer: Transformer): WordVectors {
 type Entries = AsyncGenerator<[word: string, vector: Float32Array]>
 
 /** A word and its numbers on each line. word2vec puts the two counts on a line above, and GloVe has words with spaces. */
-async function* textEntries(input: NodeJS.ReadableStream): Entries {
+async function* textEntries(input: Input): Entries {
   let width = 0
-  for await (const line of createInterface({ input })) {
-    const fields = line.trim().split(/[ \t]+/)
+  for await (const { text } of linesOf(input)) {
+    const fields = text.trim().split(/[ \t]+/)
     if (fields.length <= 2) continue
     width ||= fields.length - 1
     yield [fields.slice(0, -width).join(' '), Float32Array.from(fields.slice(-width), Number)]
@@ -47,9 +45,9 @@ async function* textEntries(input: NodeJS.ReadableStream): Entries {
 }
 
 /** The two counts on a line, and then each word, a space and its float32 values. */
-async function* binaryEntries(input: AsyncIterable<Buffer>): Entries {
+async function* binaryEntries(input: Input): Entries {
   let [rest, size]: [Buffer, number?] = [Buffer.alloc(0)]
-  for await (const chunk of input) {
+  for await (const chunk of input.bytes()) {
     rest = Buffer.concat([rest, chunk])
     if (size === undefined) {
       const [header, width] = /^\d+ (\d+)\s*?\n/.exec(rest.toString('latin1', 0, 40)) ?? []
@@ -64,22 +62,18 @@ async function* binaryEntries(input: AsyncIterable<Buffer>): Entries {
 
 /** Text, or word2vec's binary form if the name ends in .bin; either may be gzipped. */
 export async function readWordVectors(file: string): Promise<WordVectors> {
-  const stream = fs.createReadStream(file)
-  const input = /\.gz$/i.test(file) ? stream.compose(createGunzip()) : stream
+  const input = fileInput(file)
   const known = new Map<string, Float32Array>()
   let [width, count] = [0, 0]
-  try {
-    for await (const [word, vector] of /\.bin(\.gz)?$/i.test(file) ? binaryEntries(input) : textEntries(input)) {
-      width ||= vector.length
-      count++
-      if (!word || vector.length !== width || width > MOST_DIMENSIONS || !vector.every(Number.isFinite))
-        throw new Error(`${file} is not a file of word vectors: entry ${count} is not a word and ${width} numbers.`)
-      if (!known.has(word.toLowerCase())) known.set(word.toLowerCase(), evened(vector))
-      if (known.size >= MOST_WORDS) break
-    }
-  } finally {
-    stream.destroy()
+  for await (const [word, vector] of (/\.bin$/i.test(input.name) ? binaryEntries : textEntries)(input)) {
+    width ||= vector.length
+    count++
+    if (!word || vector.length !== width || width > MOST_DIMENSIONS || !vector.every(Number.isFinite))
+      throw new Error(`${file} is not a file of word vectors: entry ${count} is not a word and ${width} numbers.`)
+    if (!known.has(word.toLowerCase())) known.set(word.toLowerCase(), evened(vector))
+    if (known.size >= MOST_WORDS) break
   }
+
   if (known.size === 0) throw new Error(`${file} holds no word vectors in word2vec's or GloVe's format.`)
   return { width, get: (word) => known.get(word) }
 }

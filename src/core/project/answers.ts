@@ -1,5 +1,5 @@
 import { entryKey } from '../lexicon/lexicon.ts'
-import type { Input } from '../formats/input.ts'
+import type { Input } from '../input.ts'
 import { at } from '../formats/format.ts'
 import { readKeys } from '../formats/key.ts'
 import { resolveLabel } from '../lexicon/sense-labels.ts'

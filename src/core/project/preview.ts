@@ -1,6 +1,6 @@
 import { readRow, type Reading } from '../formats/format.ts'
 import { formatOf } from '../formats/index.ts'
-import type { Input } from '../formats/input.ts'
+import type { Input } from '../input.ts'
 import type { Source } from '../formats/sources.ts'
 import { openItemTable, table } from '../formats/table.ts'
 import { Job } from '../job.ts'

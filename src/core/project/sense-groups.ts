@@ -1,7 +1,7 @@
 // Groups lie over the fine tags and never replace them, so every merge can be taken apart again.
 import { type Entry, entryKey, type Lexicon, type Sense, synsetOf } from '../lexicon/lexicon.ts'
 import { verbGroup } from '../lexicon/relations.ts'
-import { type Input, linesOf } from '../formats/input.ts'
+import { type Input, linesOf } from '../input.ts'
 import { normalKey } from '../lexicon/sense-labels.ts'
 import type { Project } from './project.ts'
 

@@ -1,5 +1,5 @@
 import { scoreKeys } from '../analysis/scores.ts'
-import { fileInput } from '../formats/input.ts'
+import { fileInput } from '../input.ts'
 import { readKeys } from '../formats/key.ts'
 import { normalLemma } from '../lexicon/lexicon.ts'
 import { posOfLabel } from '../lexicon/sense-labels.ts'

@@ -1,6 +1,6 @@
 import { runExperiment } from '../../core/experiments/index.ts'
 import type { Findings } from '../../core/findings.ts'
-import { fileInput } from '../../core/formats/input.ts'
+import { fileInput } from '../../core/input.ts'
 import { readLexicon } from '../../core/formats/lexicon-file.ts'
 import { readNames } from '../../core/formats/regular-polysemy.ts'
 import { sourceNamed } from '../../core/formats/sources.ts'

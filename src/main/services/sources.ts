@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { fileInput, type Input, textInput } from '../../core/formats/input.ts'
+import { fileInput, type Input, textInput } from '../../core/input.ts'
 import { inputSource, type Source, sourceNamed } from '../../core/formats/sources.ts'
 
 /** A path or a data set's name, or pasted text with the name to give it. */

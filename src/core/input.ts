@@ -1,9 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { pipeline } from 'node:stream'
 import { createGunzip } from 'node:zlib'
 import { unzipSync } from 'fflate'
-import { z } from 'zod'
-import { LIMITS } from '../limits.ts'
+import { LIMITS } from './limits.ts'
 
 /** A file, a member of an archive, standard input or pasted text. */
 export interface Input {
@@ -13,29 +13,42 @@ export interface Input {
   bytes(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>
 }
 
-const START_BYTES = 1 << 16
+const CHUNK_BYTES = 1 << 16
+
+function* inChunks(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) yield bytes.subarray(start, start + CHUNK_BYTES)
+}
 
 export function fileInput(file: string): Input {
   const stats = fs.statSync(file, { throwIfNoEntry: false })
   if (!stats || stats.isDirectory()) throw new Error(`There is no file ${file}.`)
   const name = path.basename(file)
   if (!/\.gz$/i.test(name)) return { name, path: file, bytes: () => fs.createReadStream(file) }
-  return { name: name.slice(0, -3), path: file, bytes: () => unpacked(file) }
+  let measured: Promise<void> | undefined
+  return {
+    name: name.slice(0, -3),
+    path: file,
+    async *bytes() {
+      await (measured ??= refuseBomb(file))
+      yield* inflated(file)
+    }
+  }
 }
 
-async function* unpacked(file: string): AsyncGenerator<Uint8Array> {
-  const packed = fs.createReadStream(file)
-  let size = 0
+async function* inflated(file: string): AsyncGenerator<Uint8Array> {
   try {
-    for await (const chunk of packed.compose(createGunzip())) {
-      // Text packs to a fifth or a twentieth of its size, so a large corpus passes and a bomb does not.
-      if ((size += chunk.length) > LIMITS.fileBytes && size > 100 * packed.bytesRead) throw tooLarge(file)
-      yield chunk
-    }
+    // A failure in either stream ends the reading of the last, so the callback has nothing to do.
+    yield* pipeline(fs.createReadStream(file), createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
   } catch (cause) {
     if (!String((cause as NodeJS.ErrnoException).code).startsWith('Z_')) throw cause
     throw new Error(`${file} is damaged, or is not a gzip file.`, { cause })
   }
+}
+
+/** Measuring is far quicker than parsing up to the limit. Text packs to a twentieth at best, so a large corpus passes. */
+async function refuseBomb(file: string): Promise<void> {
+  let room = Math.max(LIMITS.fileBytes, 100 * fs.statSync(file).size)
+  for await (const { length } of inflated(file)) if ((room -= length) < 0) throw tooLarge(file)
 }
 
 /** Enough of the text to tell its format. */
@@ -44,13 +57,13 @@ export async function startOf(input: Input): Promise<string> {
   return ''
 }
 
-export const textInput = (name: string, text: string): Input => ({ name, bytes: () => [Buffer.from(text)] })
+export const textInput = (name: string, text: string): Input => ({ name, bytes: () => inChunks(Buffer.from(text)) })
 
 /** A stream can be read only once, so its start is kept for those who look at it to tell the format. */
 export async function streamInput(name: string, stream: AsyncIterable<Uint8Array>): Promise<Input> {
   const chunks = stream[Symbol.asyncIterator]()
   let start = Buffer.alloc(0)
-  for (let next; start.length < START_BYTES && !(next = await chunks.next()).done;)
+  for (let next; start.length < CHUNK_BYTES && !(next = await chunks.next()).done;)
     start = Buffer.concat([start, next.value])
   return {
     name,
@@ -61,15 +74,15 @@ export async function streamInput(name: string, stream: AsyncIterable<Uint8Array
   }
 }
 
-const tooLarge = (name: string) =>
-  new Error(`${name} holds more than ${LIMITS.fileBytes / 1e6} MB. Split it into smaller files.`)
+const tooLarge = (name: string, most = LIMITS.fileBytes) =>
+  new Error(`${name} holds more than ${most / 1e6} MB. Split it into smaller files.`)
 
-export async function wholeOf(input: Input): Promise<Buffer> {
-  if (input.path && fs.statSync(input.path).size > LIMITS.fileBytes) throw tooLarge(input.name)
+export async function wholeOf(input: Input, most = LIMITS.fileBytes): Promise<Buffer> {
+  if (input.path && fs.statSync(input.path).size > most) throw tooLarge(input.name, most)
   const chunks: Uint8Array[] = []
   let size = 0
   for await (const chunk of input.bytes()) {
-    if ((size += chunk.length) > LIMITS.fileBytes) throw tooLarge(input.name)
+    if ((size += chunk.length) > most) throw tooLarge(input.name, most)
     chunks.push(chunk)
   }
   return Buffer.concat(chunks)
@@ -81,7 +94,9 @@ export function membersOf(name: string, zip: Uint8Array, wanted: RegExp): (Input
   let members: Record<string, Uint8Array>
   try {
     members = unzipSync(zip, {
-      filter: (member) => wanted.test(member.name) && (size += member.originalSize) <= LIMITS.fileBytes
+      // Members that are stored unpacked may overlap, so their own size counts too.
+      filter: (member) =>
+        wanted.test(member.name) && (size += Math.max(member.originalSize, member.size)) <= LIMITS.fileBytes
     })
   } catch (cause) {
     throw new Error(`${name} is damaged, or is not a zip file.`, { cause })
@@ -89,7 +104,7 @@ export function membersOf(name: string, zip: Uint8Array, wanted: RegExp): (Input
   if (size > LIMITS.fileBytes) throw tooLarge(name)
   return Object.keys(members)
     .toSorted()
-    .map((member) => ({ member, name: path.posix.basename(member), bytes: () => [members[member]!] }))
+    .map((member) => ({ member, name: path.posix.basename(member), bytes: () => inChunks(members[member]!) }))
 }
 
 export async function* textOf(input: Input): AsyncGenerator<string> {
@@ -103,18 +118,6 @@ export async function* textOf(input: Input): AsyncGenerator<string> {
   }
   for await (const bytes of input.bytes()) yield decode(bytes)
   yield decode()
-}
-
-/** A file that is one JSON value. `what` names the format in a refusal. */
-export async function jsonOf<T>(input: Input, schema: z.ZodType<T>, what: string): Promise<T> {
-  const bytes = await wholeOf(input)
-  const text = (await Array.fromAsync(textOf({ ...input, bytes: () => [bytes] }))).join('')
-  try {
-    return schema.parse(JSON.parse(text))
-  } catch (cause) {
-    const path = cause instanceof z.ZodError && cause.issues[0]!.path.join('.')
-    throw new Error(`${input.name} is damaged${path ? ` at ${path}` : ''}, or is not ${what}.`, { cause })
-  }
 }
 
 export interface Line {
