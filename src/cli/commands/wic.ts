@@ -35,7 +35,8 @@ export function wic(program: Command): void {
     writeWhole(given.out, saveWic(await trainWic(pairs, await pinWic(options, workshop), given.seed ?? 1, workshop)))
     const { seconds, energy } = await meter.read(workshop)
     print(given, { model: given.out, pairs: pairs.length, seconds, energy }, () => [
-      `Wrote ${given.out}, trained on ${counted(pairs.length, 'pair')} in ${duration(seconds)}. Energy: ${energyLine(energy)}.`
+      `Wrote ${given.out}, trained on ${counted(pairs.length, 'pair')} in ${duration(seconds)}. Energy: ${energyLine(energy)}.`,
+      ...workshop.remarks
     ])
   })
 

@@ -135,6 +135,15 @@ export async function tunable(
   return { graph, pooled, feedsOf, tuningOf }
 }
 
+/** Those whose names start with `prefix`, without it. */
+export function weightsUnder(prefix: string, weights: Map<string, Tensor>): Map<string, Tensor> {
+  return new Map(
+    [...weights]
+      .filter(([name]) => name.startsWith(prefix))
+      .map(([name, tensor]) => [name.slice(prefix.length), tensor])
+  )
+}
+
 /** The transformer with its trained weights in place. `revision` must tell them from any others. */
 export async function withTuning(
   transformer: Transformer,

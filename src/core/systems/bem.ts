@@ -7,8 +7,8 @@ import { Graph } from '../nn/graph.ts'
 import { reshape } from '../nn/ops.ts'
 import { Safetensors, toSafetensors } from '../nn/safetensors.ts'
 import { toSequences } from '../nn/sequences.ts'
-import { reusedMatrices, type Tensor } from '../nn/tensor.ts'
-import { tunable, withTuning } from '../nn/tuning.ts'
+import { reusedMatrices } from '../nn/tensor.ts'
+import { tunable, weightsUnder, withTuning } from '../nn/tuning.ts'
 import { type Random, seeded, shuffled } from '../random.ts'
 import { candidateTables, drawUses, inBatches, isAmbiguous } from './batches.ts'
 import { candidateLoss, SCALE } from './blend/head.ts'
@@ -102,11 +102,8 @@ export const bem: System<Options> = {
     const weights = Safetensors.from(bytes, 'The model').all()
     const { transformer, settings } = (await vectorsFor(options, workshop)).encoder
     async function tower(name: Side) {
-      const own = [...weights].flatMap(([key, tensor]): [string, Tensor][] =>
-        key.startsWith(`${name}:`) ? [[key.slice(name.length + 1), tensor]] : []
-      )
       const vectors = await workshop.vectors(
-        await withTuning(transformer, new Map(own), `${name} ${hash('sha256', bytes)}`),
+        await withTuning(transformer, weightsUnder(`${name}:`, weights), `${name} ${hash('sha256', bytes)}`),
         settings
       )
       const mapped = (rows: Float32Array[]) => applyMap(weights, name, rows, workshop)

@@ -13,7 +13,6 @@ import type { TuningSettings } from '../nn/tuning.ts'
 import { type Random, seeded } from '../random.ts'
 import { counted } from '../text.ts'
 import { type EncoderOptions, pinEncoder } from './encoder-options.ts'
-import type { Fitting } from './system.ts'
 import type { Workshop } from './workshop.ts'
 
 const RATES = { upper: 1e-4, lora: 5e-4, full: 3e-5 }
@@ -81,7 +80,8 @@ export interface Task<Lesson> {
 
 export async function fineTune<Lesson>(
   { name, loss, batches, checks, feedsOf }: Task<Lesson>,
-  { uses, validation, seed }: Fitting,
+  /** What it learns from and is checked on. A checkpoint serves only a training on the same. */
+  { uses, validation, seed }: { uses: unknown[]; validation: unknown[]; seed: number },
   options: TuningOptions,
   workshop: Workshop
 ): Promise<Map<string, Tensor>> {

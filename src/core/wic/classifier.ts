@@ -21,11 +21,11 @@ import {
   total
 } from '../nn/ops.ts'
 import { Session } from '../nn/session.ts'
-import { normal, row, rowsOf, scalar, stack, type Tensor, vector, zeros } from '../nn/tensor.ts'
+import { normal, rowsOf, scalar, stack, type Tensor, zeros } from '../nn/tensor.ts'
 import { oneCycle, Trainer } from '../nn/trainer.ts'
 import { type Random, seeded, shuffled } from '../random.ts'
 import { inBatches } from '../systems/batches.ts'
-import { standardOf } from '../systems/blend/standard.ts'
+import { standardised, standardOf } from '../systems/blend/standard.ts'
 import type { Workshop } from '../systems/workshop.ts'
 import { POOLINGS } from './pooling.ts'
 
@@ -50,11 +50,7 @@ export type VectorPair = [Float32Array, Float32Array]
 /** [pairs, 2 · width]. `standard` is that of single vectors, without which a few large dimensions would decide. */
 function joined(graph: Graph, standard: Tensor, { join }: ClassifierOptions): Value {
   const width = standard.shape[1]!
-  const [mean, deviation] = [0, 1].map((index) => graph.constant(vector(row(standard, index))))
-  const [a, b] = ['a', 'b'].map((name) => divide(subtract(graph.input(name, ['pairs', width]), mean!), deviation!)) as [
-    Value,
-    Value
-  ]
+  const [a, b] = ['a', 'b'].map((name) => standardised(graph.input(name, ['pairs', width]), standard)) as [Value, Value]
   return join === 'compare'
     ? concat(subtract(a, b), multiply(multiply(normalise(a), normalise(b)), width))
     : concat(a, b)
@@ -170,9 +166,7 @@ export async function fitClassifier(
 export async function classify(pairs: VectorPair[], weights: Map<string, Tensor>, options: ClassifierOptions) {
   const all = await runOn(pairs, (graph) => {
     const [x, batch] = [joined(graph, weights.get('standard')!, options), weights.get('batch')]
-    const even = batch
-      ? divide(subtract(x, graph.constant(vector(row(batch, 0)))), graph.constant(vector(row(batch, 1))))
-      : x
+    const even = batch ? standardised(x, batch) : x
     return range(options.ensemble)
       .map((voter) => logOdds(even, options, (name) => graph.constant(weights.get(`${voter}.${name}`)!), seeded(0)))
       .reduce((a, b) => concat(a, b))

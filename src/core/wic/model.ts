@@ -1,23 +1,29 @@
 // A word-in-context model as a whole: trained on pairs, kept in one file, and asked about other pairs.
+import { hash } from 'node:crypto'
 import { mean } from 'd3'
 import { z } from 'zod'
 import { shareInterval } from '../analysis/statistics.ts'
 import type { WicPair } from '../formats/mcl-wic.ts'
 import { Safetensors, toSafetensors } from '../nn/safetensors.ts'
 import type { Tensor } from '../nn/tensor.ts'
+import { weightsUnder, withTuning } from '../nn/tuning.ts'
+import type { VectorCache } from '../nn/vector-cache.ts'
 import { inBatches } from '../systems/batches.ts'
 import { EncoderOptions, MULTILINGUAL, pinEncoder, vectorsFor } from '../systems/encoder-options.ts'
+import { tuningOptions } from '../systems/fine-tuning.ts'
 import type { Workshop } from '../systems/workshop.ts'
 import { ClassifierOptions, classify, fitClassifier, type VectorPair } from './classifier.ts'
 import { pooled } from './pooling.ts'
 import { findSpans, fitSpans, overlaps } from './span.ts'
+import { tuneOnPairs } from './tuning.ts'
 
 export const WicOptions = EncoderOptions.extend({
   method: z
     .enum(['classifier', 'span'])
     .default('classifier')
     .describe("classifies the pair, or finds the first target's match in the second sentence"),
-  ...ClassifierOptions.shape
+  ...ClassifierOptions.shape,
+  ...tuningOptions({ layers: 3, passes: 0 })
 })
 export type WicOptions = z.infer<typeof WicOptions>
 
@@ -26,18 +32,27 @@ export interface WicModel {
   weights: Map<string, Tensor>
 }
 
-export async function vectorPairs(
-  pairs: Pick<WicPair, 'uses'>[],
-  options: WicOptions,
-  workshop: Workshop
-): Promise<VectorPair[]> {
-  const vectors = await pooled(
-    await vectorsFor(options, workshop),
-    pairs.flatMap(({ uses }) => uses),
-    options.pooling,
-    workshop.job
-  )
-  return inBatches(vectors, 2) as VectorPair[]
+const ENCODER = 'encoder:'
+
+/** By the encoder as the model has changed it. */
+async function vectorsOf({ options, weights }: WicModel, workshop: Workshop): Promise<VectorCache> {
+  const frozen = await vectorsFor(options, workshop)
+  const tuning = weightsUnder(ENCODER, weights)
+  if (tuning.size === 0) return frozen
+  const { transformer, settings } = frozen.encoder
+  return workshop.vectors(await withTuning(transformer, tuning, hash('sha256', toSafetensors(tuning))), settings)
+}
+
+async function vectorPairs(pairs: WicPair[], vectors: VectorCache, { pooling }: WicOptions, { job }: Workshop) {
+  return inBatches(
+    await pooled(
+      vectors,
+      pairs.flatMap(({ uses }) => uses),
+      pooling,
+      job
+    ),
+    2
+  ) as VectorPair[]
 }
 
 /** The encoder is multilingual by default, since the task trains on English and asks in other languages. */
@@ -53,17 +68,21 @@ export async function trainWic(
 ): Promise<WicModel> {
   if (new Set(pairs.map(({ isSame }) => isSame)).size < 2)
     throw new Error('Training needs pairs that mean the same and pairs that do not.')
-  const weights =
+  const tuning =
+    options.passes > 0 ? await tuneOnPairs(pairs, await vectorsFor(options, workshop), options, seed, workshop) : []
+  const weights = new Map(Array.from(tuning, ([name, tensor]) => [ENCODER + name, tensor]))
+  const vectors = await vectorsOf({ options, weights }, workshop)
+  const head =
     options.method === 'span'
-      ? await fitSpans(pairs, await vectorsFor(options, workshop), seed, workshop)
+      ? await fitSpans(pairs, vectors, seed, workshop)
       : await fitClassifier(
-          await vectorPairs(pairs, options, workshop),
+          await vectorPairs(pairs, vectors, options, workshop),
           pairs.map(({ isSame }) => isSame!),
           options,
           seed,
           workshop
         )
-  return { options, weights }
+  return { options, weights: new Map([...weights, ...head]) }
 }
 
 export const saveWic = ({ options, weights }: WicModel): Uint8Array =>
@@ -81,13 +100,13 @@ export async function predictWic(
   { options, weights }: WicModel,
   workshop: Workshop
 ): Promise<{ isSame: boolean; isOnTarget?: boolean; chance?: number }[]> {
-  if (options.method === 'classifier') return classify(await vectorPairs(pairs, options, workshop), weights, options)
-  return (await findSpans(pairs, weights, await vectorsFor(options, workshop), workshop)).map(
-    ({ span, isFound, chance }, at) => {
-      const isOnTarget = overlaps(span, pairs[at]!.uses[1].spans)
-      return { isSame: isFound && isOnTarget, isOnTarget, chance }
-    }
-  )
+  const vectors = await vectorsOf({ options, weights }, workshop)
+  if (options.method === 'classifier')
+    return classify(await vectorPairs(pairs, vectors, options, workshop), weights, options)
+  return (await findSpans(pairs, weights, vectors, workshop)).map(({ span, isFound, chance }, at) => {
+    const isOnTarget = overlaps(span, pairs[at]!.uses[1].spans)
+    return { isSame: isFound && isOnTarget, isOnTarget, chance }
+  })
 }
 
 /** In percent. `spans` tells how often the best span is on the target, among the pairs that mean the same. */

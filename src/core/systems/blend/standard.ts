@@ -18,8 +18,12 @@ export function standardise(rows: Float32Array[], standard: Tensor): Float32Arra
   return rows
 }
 
-/** The same in a graph, and then through `map` to rows of length 1. */
-export function mappedToUnit(x: Value, standard: Tensor, map: Value): Value {
+/** The same in a graph. */
+export function standardised(x: Value, standard: Tensor): Value {
   const [mean, deviation] = [0, 1].map((index) => x.graph.constant(vector(row(standard, index))))
-  return normalise(matmul(divide(subtract(x, mean!), deviation!), map, { flipB: true }))
+  return divide(subtract(x, mean!), deviation!)
 }
+
+/** Standardised, and then through `map` to rows of length 1. */
+export const mappedToUnit = (x: Value, standard: Tensor, map: Value): Value =>
+  normalise(matmul(standardised(x, standard), map, { flipB: true }))
