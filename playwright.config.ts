@@ -2,6 +2,7 @@ import path from 'node:path'
 import { defineConfig } from '@playwright/test'
 
 process.env.TROPONYM_CACHE = path.join(import.meta.dirname, '.runtime', 'test-cache')
+process.env.TROPONYM_CONFIG = path.join(import.meta.dirname, '.runtime', 'test-config')
 
 export default defineConfig({
   projects: ['window', 'installed'].map((name) => ({ name, testDir: `test/${name}` })),

@@ -60,9 +60,14 @@ function ensurePackage(name) {
   needRights()
   console.error(`Installing ${name}…`)
   const range = { ...manifest.devDependencies, ...manifest.optionalDependencies }[name]
-  const command = `npm install --prefix . --global=false --ignore-scripts --loglevel=error "${name}@${range}"`
-  if (spawnSync(command, { ...TO_STDERR, cwd: path.join(root, 'out'), shell: true }).status !== 0)
-    fail(`npm could not install ${name}: see its message above.`)
+  const [modules, scratch] = [path.join(root, 'out', 'node_modules'), fs.mkdtempSync(path.join(root, '.install-'))]
+  // With its own dependencies inside it, the package appears whole in one step.
+  const flags = '--prefix . --global=false --install-strategy=shallow --ignore-scripts --loglevel=error'
+  const { status } = spawnSync(`npm install ${flags} "${name}@${range}"`, { ...TO_STDERR, cwd: scratch, shell: true })
+  fs.mkdirSync(modules, { recursive: true })
+  if (status === 0 && !folderOf(name)) fs.renameSync(path.join(scratch, 'node_modules', name), path.join(modules, name))
+  fs.rmSync(scratch, { recursive: true })
+  if (status !== 0) fail(`npm could not install ${name}: see its message above.`)
 }
 
 function ensurePackages() {
