@@ -117,15 +117,17 @@ export async function trial(folder: string, activity: Activity, delay?: number) 
     await page.getByRole('combobox', { name: 'Queue' }).selectOption('all')
     await page.locator('.sentence').click()
   }
-  const [saved, start, exit] = [new Map<string, number>(), performance.now(), once(app.process(), 'exit')]
+  const [saved, exit] = [new Map<string, number>(), once(app.process(), 'exit')]
   let isAlive = true
+  const judging = activity === 'migrating' || judgeWhile(() => isAlive && saved.size < 40, page, saved)
+  if (activity !== 'migrating') await page.getByText('saved ✓').waitFor()
+  const start = performance.now()
   const work = {
     judging: () => setTimeout(1500),
     importing: () => call(page, 'jobs', 'import', [path.join(folder, 'many.jsonl')], { pos: ['verb'] }),
     training: () => call(page, 'jobs', 'train', { full: true }),
     migrating: () => call(page, 'shell', 'openProject', file)
   }[activity]()
-  const judging = activity === 'migrating' || judgeWhile(() => isAlive && saved.size < 40, page, saved)
   const failure = Promise.all([work, judging]).then(() => new Promise(() => {}))
   try {
     await Promise.race([delay === undefined ? work : setTimeout(delay), failure])

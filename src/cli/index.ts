@@ -2,7 +2,8 @@ import { Command, CommanderError } from '@commander-js/extra-typings'
 import manifest from '../../package.json' with { type: 'json' }
 import { explained } from '../core/errors.ts'
 import { annotation } from './commands/annotation.ts'
-import { care } from './commands/care.ts'
+import { backups } from './commands/backups.ts'
+import { computer } from './commands/computer.ts'
 import { corpus } from './commands/corpus.ts'
 import { experiments } from './commands/experiments.ts'
 import { lexicon } from './commands/lexicon.ts'
@@ -23,7 +24,8 @@ const GROUPS = {
   'Word in context': wic,
   Lexicon: lexicon,
   Colleagues: team,
-  'Backups and cache': care
+  Backups: backups,
+  'This computer': computer
 }
 
 const program = new Command('troponym')

@@ -30,7 +30,7 @@ export const list = (text: string, earlier: string[] = []): string[] => [
     .filter(Boolean)
 ]
 
-export function pair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+function pair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const at = text.indexOf('=')
   if (at < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.')
   return { ...earlier, [text.slice(0, at).trim()]: text.slice(at + 1).trim() }

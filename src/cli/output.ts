@@ -3,7 +3,7 @@ import { Job, type Progress } from '../core/job.ts'
 import { duration } from '../core/wording.ts'
 
 /** A corpus must not be able to move the cursor or change the terminal's colours. */
-export const harmless = (text: string): string => text.replace(/\p{Cc}+/gu, ' ')
+const harmless = (text: string): string => text.replace(/\p{Cc}+/gu, ' ')
 
 export function remark(...lines: (string | null | false | undefined)[]): void {
   clearProgress()

@@ -1,4 +1,7 @@
 import './app/base.css'
+import './app/layout.css'
+import './components/components.css'
+import './charts/charts.css'
 import { QueryClientProvider } from '@tanstack/react-query'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App.tsx'

@@ -8,7 +8,7 @@ import { scratch } from '../support.ts'
 export const ROOT = path.join(import.meta.dirname, '../..')
 
 /** A user's environment, without what npm and our own scripts have put into this one. */
-export const USER = {
+const USER = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
       ([name]) =>

@@ -1,7 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { addTarget } from '../../src/core/project/import.ts'
-import { changeTarget, judge } from '../../src/core/project/judge.ts'
+import { addTarget, changeTarget, judge } from '../../src/core/project/judge.ts'
 import { readLog, step } from '../../src/core/project/log.ts'
 import { Project } from '../../src/core/project/project.ts'
 import { currentJudgements } from '../../src/core/project/settle.ts'

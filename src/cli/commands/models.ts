@@ -1,12 +1,8 @@
-import { type Command, Option } from '@commander-js/extra-typings'
-import { CarbonFactors } from '../../core/energy/carbon.ts'
-import { chooseDevice, probeAll } from '../../core/nn/devices.ts'
-import { installCuda } from '../../core/nn/cuda.ts'
-import { preferences, setPreferences } from '../../core/preferences.ts'
+import { type Command } from '@commander-js/extra-typings'
+import { preferences } from '../../core/preferences.ts'
 import { Project } from '../../core/project/project.ts'
 import { activateRound, deleteRound } from '../../core/project/rounds.ts'
 import { describeSystems } from '../../core/systems/index.ts'
-import { parseWith } from '../../core/systems/options.ts'
 import { counted } from '../../core/text.ts'
 import { train } from '../../core/training/train.ts'
 import { compareRounds, scoredRounds } from '../../core/views/compare.ts'
@@ -118,37 +114,4 @@ export function models(program: Command): void {
       )
     )
   })
-
-  command(program, 'carbon', 'shows or sets the factors that turn energy into CO₂e')
-    .option('--overhead <number>', "the whole computer's energy as a multiple of what is measured")
-    .option('--pue <number>', "the building's energy as a multiple of the computer's")
-    .option('--intensity <number>', "the grid's kg of CO₂e per kWh")
-    .action(({ json, ...given }) => {
-      const carbon = parseWith(CarbonFactors, { ...preferences().carbon, ...given }, 'carbon')
-      if (Object.keys(given).length > 0) setPreferences({ carbon })
-      print({ json }, carbon, () => Object.entries(carbon).map(([name, value]) => `${name} ${value}`))
-    })
-
-  command(program, 'devices', 'tries each provider that onnxruntime offers here')
-    .addOption(new Option('--install <provider>', 'downloads it first').choices(['cuda'] as const))
-    .action(async (options) => {
-      if (options.install) await installCuda(terminalJob())
-      const [probes, chosen] = [await probeAll(), await chooseDevice()]
-      print(
-        options,
-        probes.map((probe) => ({ ...probe, chosen: probe.provider === chosen.provider })),
-        () => [
-          ...columns(
-            ['device', 'works', 'GFLOP/s', ''],
-            probes.map(({ provider, works, gigaflops, advice }) => [
-              provider,
-              works ? 'yes' : 'no',
-              decimal(gigaflops, 0),
-              advice ?? ''
-            ])
-          ),
-          `auto takes ${DEVICE_NAMES[chosen.provider]}. ${chosen.reason}`
-        ]
-      )
-    })
 }

@@ -10,7 +10,7 @@ import { calibration, evaluate, slices } from '../../core/views/evaluate.ts'
 import { writeResult } from '../../core/result-file.ts'
 import { contextOf, outcomesOf, type Selection } from '../../core/views/outcomes.ts'
 import { scoreFiles } from '../../core/views/score-files.ts'
-import { between, decimal, pValue, roundName, signed } from '../../core/wording.ts'
+import { between, decimal, localTime, pValue, roundName, signed } from '../../core/wording.ts'
 import { command, lemmaOption, posOption, projectCommand, selectingCommand, selectionOf, whole } from '../options.ts'
 import { columns, print } from '../output.ts'
 
@@ -124,7 +124,7 @@ export function results(program: Command): void {
       print(options, all, () =>
         columns(
           ['snapshot', 'taken', 'round'],
-          all.map((one) => [one.name, one.time.slice(0, 16).replace('T', ' '), one.round ?? '–'])
+          all.map((one) => [one.name, localTime(one.time), one.round ?? '–'])
         )
       )
     })

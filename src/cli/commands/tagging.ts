@@ -9,9 +9,10 @@ import { Project } from '../../core/project/project.ts'
 import { activeRound, roundOf } from '../../core/project/rounds.ts'
 import { Workshop } from '../../core/systems/workshop.ts'
 import { counted } from '../../core/text.ts'
-import { resumableSink, runIdentity, streamSink, tagStream } from '../../core/training/tag-stream.ts'
+import { tagStream } from '../../core/training/tag-stream.ts'
 import { exportRound, openTagger } from '../../core/training/tagger.ts'
 import { refuseToReplace } from '../../core/result-file.ts'
+import { resumableSink, runIdentity, streamSink } from '../../core/training/sinks.ts'
 import { countLines, duration, energyLine } from '../../core/wording.ts'
 import {
   columnsOption,

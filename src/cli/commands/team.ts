@@ -2,7 +2,7 @@ import { type Command, Option } from '@commander-js/extra-typings'
 import { annotatorOf } from '../../core/preferences.ts'
 import { batches, toggleBatch } from '../../core/project/log.ts'
 import { Project } from '../../core/project/project.ts'
-import { assign, merge } from '../../core/project/tasks.ts'
+import { assign, mergeAll } from '../../core/project/tasks.ts'
 import { RULES } from '../../core/project/types.ts'
 import { counted } from '../../core/text.ts'
 import { type Agreement, agreement, type Estimate } from '../../core/views/agreement.ts'
@@ -64,7 +64,7 @@ export function team(program: Command): void {
     .option('--toggle <batch>', 'takes that batch back, or restores it', whole)
     .action((file, tasks, options) => {
       using project = new Project(file)
-      const added = project.write(() => tasks.reduce((sum, task) => sum + merge(project, task), 0))
+      const added = mergeAll(project, tasks)
       if (options.toggle !== undefined) toggleBatch(project, options.toggle, annotatorOf(project))
       const all = batches(project)
       print(options, { added, batches: all }, () => [

@@ -1,5 +1,6 @@
 // Agreement on nominal categories. A unit holds the categories that two or more annotators gave one item.
 import { sum } from 'd3'
+import { cached } from '../collections.ts'
 
 export type Unit = readonly string[]
 
@@ -43,7 +44,7 @@ export function krippendorffAlpha(units: readonly Unit[]): number {
 /** Each unit is the first annotator's category, then the second's. */
 export function cohenKappa(units: readonly Unit[]): number {
   const [totals, { length }] = [new Map<string, [first: number, second: number]>(), units]
-  const totalsOf = (category: string) => totals.get(category) ?? totals.set(category, [0, 0]).get(category)!
+  const totalsOf = (category: string) => cached(totals, category, (): [number, number] => [0, 0])
   let agreeing = 0
   for (const unit of units) {
     totalsOf(unit[0]!)[0]++

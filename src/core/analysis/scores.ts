@@ -1,3 +1,4 @@
+import { cached } from '../collections.ts'
 import { type Interval, type Ratio, ratioInterval, shareInterval } from './statistics.ts'
 
 /** The benchmark's rule: an answer is right if it is any of the tag's senses, and several answers share the item's credit. */
@@ -49,10 +50,10 @@ export function tallyOf(marks: readonly Omit<Marked, 'document'>[]): Tally {
 }
 
 /** Per document, the two sums whose ratio is F1. */
-export function documentRatios(marks: readonly Marked[]): Ratio[] {
+function documentRatios(marks: readonly Marked[]): Ratio[] {
   const ratios = new Map<number, Ratio>()
   for (const { document, credit, isAnswered } of marks) {
-    const ratio = ratios.get(document) ?? ratios.set(document, [0, 0]).get(document)!
+    const ratio = cached(ratios, document, (): Ratio => [0, 0])
     ratio[0] += 2 * credit
     ratio[1] += isAnswered ? 2 : 1
   }
@@ -86,7 +87,7 @@ export function scoreKeys(gold: ReadonlyMap<string, string[]>, answers: Readonly
   }
 }
 
-export const BINS = 10
+const BINS = 10
 export const binOf = (probability: number): number => Math.min(BINS - 1, Math.floor(probability * BINS))
 
 /** Per tenth of probability: how sure the predictions were and how often right, in percent. `error` is the mean gap. */

@@ -10,7 +10,7 @@ import type { Split } from '../project/types.ts'
 import type { Reading, SourceSentence } from './format.ts'
 
 /** Common verbs with many senses. The ready-made model has not learned their examples, so its errors on them are real. */
-export const STARTER_VERBS =
+const STARTER_VERBS =
   'run tell call play hold keep turn draw carry leave break cut pass follow serve meet show open raise drop catch develop lose grow move work pull bear charge cover'.split(
     ' '
   )

@@ -80,7 +80,7 @@ export function lemmasOf(lexicon: Lexicon, form: string, pos: Pos): string[] {
   return [...new Set(guesses)].filter((lemma) => lexicon.candidates({ lemma, pos }).length > 0)
 }
 
-export const isEnglish = ({ language }: Lexicon): boolean => /^en\b/.test(language)
+export const isEnglish = ({ language }: Pick<Lexicon, 'language'>): boolean => /^en\b/.test(language)
 
 /** What an import takes unless it is told: verbs, if the lexicon has any. */
 export const usualPos = (lexicon: Lexicon): 'verb' | 'all' => (lexicon.lemmas('verb').length > 0 ? 'verb' : 'all')

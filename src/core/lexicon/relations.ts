@@ -18,14 +18,14 @@ export function siblings(lexicon: Lexicon, id: string): string[] {
 }
 
 /** The shortest way to all that `next` reaches, the start included. WordNet 3.0 holds a cycle, so none is visited twice. */
-export function reach(start: string, next: (id: string) => string[]): Map<string, string[]> {
+function reach(start: string, next: (id: string) => string[]): Map<string, string[]> {
   const paths = new Map([[start, [start]]])
   for (const [id, path] of paths)
     for (const other of next(id)) if (!paths.has(other)) paths.set(other, [...path, other])
   return paths
 }
 
-export const ancestors = (lexicon: Lexicon, id: string) => reach(id, (at) => hypernyms(lexicon, at))
+const ancestors = (lexicon: Lexicon, id: string) => reach(id, (at) => hypernyms(lexicon, at))
 export const descendants = (lexicon: Lexicon, id: string) => reach(id, (at) => hyponyms(lexicon, at))
 
 /** The synsets that verb-group pointers join to this one, itself included. */

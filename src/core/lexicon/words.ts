@@ -1,4 +1,5 @@
 // A text as words with their lemmas, for the systems that read words and not subwords.
+import { cached } from '../collections.ts'
 import { lengthOf, type Span } from '../text.ts'
 import { taggedTokens, type Token } from './english-tagger.ts'
 import { type Entry, isEnglish, lemmasOf, type Lexicon, PARTS_OF_SPEECH, parsePos } from './lexicon.ts'
@@ -36,9 +37,9 @@ export function wordsIn(lexicon: Lexicon, text: string): ContextWord[] {
 
 /** Both sides run outward from the target's first word, so a split phrase's object and particle lie to the right. */
 export function contextOf(lexicon: Lexicon, { text, spans }: { text: string; spans: Span[] }) {
-  const known = remembered.get(lexicon) ?? remembered.set(lexicon, new Map()).get(lexicon)!
+  const known = cached(remembered, lexicon, () => new Map())
   if (known.size >= REMEMBERED) known.clear()
-  const words = known.get(text) ?? known.set(text, wordsIn(lexicon, text)).get(text)!
+  const words = cached(known, text, () => wordsIn(lexicon, text))
   const [start, end] = spans[0]!
   return {
     left: words.filter(({ span }) => span[1] <= start).toReversed(),

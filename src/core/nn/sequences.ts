@@ -1,4 +1,5 @@
 import { bisector, range } from 'd3'
+import { cached } from '../collections.ts'
 import type { Graph } from './graph.ts'
 import { indices } from './tensor.ts'
 import type { Token } from './tokenizer.ts'
@@ -64,7 +65,7 @@ export function batchInputs(graph: Graph, width: number, tower = '') {
 export function batchOf(transformer: Transformer, sequences: readonly Sequence[]) {
   const [ids, length] = [sequences.flatMap((sequence) => sequence.ids), sequences[0]!.ids.length]
   const places = new Map<number, number>()
-  const placeOf = (token: number) => places.get(token) ?? places.set(token, places.size).get(token)!
+  const placeOf = (token: number) => cached(places, token, () => places.size)
   const targets = sequences.flatMap((sequence, at) =>
     sequence.targets.map(({ index, rows }) => ({ index, rows: rows.map((row) => placeOf(at * length + row)) }))
   )

@@ -1,4 +1,6 @@
 // Writes checked sentences and items into the project. The caller holds the transaction.
+import { hash } from 'node:crypto'
+import { cached } from '../collections.ts'
 import { sentenceKey } from '../fingerprint.ts'
 import { entryKey } from '../lexicon/lexicon.ts'
 import type { Document } from './items.ts'
@@ -34,6 +36,11 @@ export interface Added {
   duplicates: number
   entries: number
 }
+
+export const digest = (...parts: unknown[]) => hash('sha256', JSON.stringify(parts)).slice(0, 14)
+
+export const contentId = (document: string | undefined, text: string, { spans, lemma, pos }: Target): string =>
+  `i-${digest(document, text, spans, lemma, pos)}`
 
 const sameTarget = (a: Target, b: Target) => entryKey(a) === entryKey(b) && `${a.spans}` === `${b.spans}`
 
@@ -87,8 +94,7 @@ export function addItems(project: Project, source: string, sentences: NewSentenc
   // Per document and key: the sentences that it has, and how many of them this import has met as whole sentences.
   const stored = new Map<string, { ids: [id: number, text: string][]; met: number }>()
   const opened = new Set<number>()
-  const twinsOf = (document: number, key: number) =>
-    stored.get(`${document} ${key}`) ?? stored.set(`${document} ${key}`, { ids: [], met: 0 }).get(`${document} ${key}`)!
+  const twinsOf = (document: number, key: number) => cached(stored, `${document} ${key}`, () => ({ ids: [], met: 0 }))
 
   function sentenceFor(sentence: NewSentence, isNew: boolean): number {
     const [document, key, { text }] = [documentFor(project, sentence, isNew), sentenceKey(sentence.text), sentence]

@@ -1,5 +1,5 @@
 // An import reads and checks all of its sources first, and then writes them in one transaction.
-import { hash } from 'node:crypto'
+import { cached, tally } from '../collections.ts'
 import type { ColumnChoice } from '../formats/columns.ts'
 import { readRow, type Reading, type SourceItem, type SourceSentence } from '../formats/format.ts'
 import type { Source } from '../formats/sources.ts'
@@ -8,11 +8,9 @@ import { type Entry, type Lexicon, normalLemma, PARTS_OF_SPEECH, type Pos } from
 import { posOfLabel, requireSense, resolveLabel } from '../lexicon/sense-labels.ts'
 import { LIMITS } from '../limits.ts'
 import { checkedSpans, spaced } from '../text.ts'
-import { addItems, insertItem, type NewItem, type NewSentence } from './add-items.ts'
+import { addItems, contentId, digest, type NewItem, type NewSentence } from './add-items.ts'
 import { resolvedGold } from './items.ts'
-import { checkedTarget } from './judge.ts'
 import type { Project } from './project.ts'
-import { findRow, textOf } from './texts.ts'
 import type { Split, Target } from './types.ts'
 
 export interface Narrowing {
@@ -40,11 +38,6 @@ export interface ImportReport {
   /** The first rows that could not be read, each with its line and cause. */
   unreadable: string[]
 }
-
-const digest = (...parts: unknown[]) => hash('sha256', JSON.stringify(parts)).slice(0, 14)
-
-export const contentId = (document: string | undefined, text: string, { spans, lemma, pos }: Target): string =>
-  `i-${digest(document, text, spans, lemma, pos)}`
 
 /** The item's own part of speech, else its gold's, else the one wanted that its lemma has. */
 function posOf(lexicon: Lexicon, item: SourceItem, lemma: string, wanted: readonly Pos[]): Pos {
@@ -75,12 +68,6 @@ export function checkedItem(
     .map((sense) => (typeof sense === 'string' ? sense : sense.id))
   return { ...entry, spans: checkedSpans(text, item.spans), gold: [...new Set(gold)] }
 }
-
-export const tally =
-  (counts: Record<string, number>) =>
-  (name: string, count = 1) => {
-    if (count > 0) counts[name] = (counts[name] ?? 0) + count
-  }
 
 const UNREADABLE = 'rows that could not be read'
 const REPORTED_ROWS = 100
@@ -123,7 +110,7 @@ export async function importSources(
     let { id } = item
     if (id === undefined) {
       id = contentId(sentence.document, sentence.text, checked)
-      const seen = variants.get(id) ?? variants.set(id, new Map()).get(id)!
+      const seen = cached(variants, id, () => new Map())
       const variant = `${checked.gold.toSorted()} ${meta} ${sentence.isWhole ? staged.length : ''}`
       if (!seen.has(variant)) seen.set(variant, seen.size + 1)
       if (seen.get(variant)! > 1) id += `-${seen.get(variant)}`
@@ -175,17 +162,4 @@ export async function importSources(
     notes: notes!,
     unreadable
   }
-}
-
-/** Adds a target to the sentence of another item, and gives its row. */
-export function addTarget(project: Project, beside: number, target: Target): number {
-  const item = project.items().at(beside)
-  const { text, place } = textOf(project, item)
-  const checked = checkedTarget(project, text, target)
-  const id = contentId(item.document.name, text, checked)
-  return project.write(
-    () =>
-      findRow(project, id) ??
-      insertItem(project, item.sentence, { ...checked, id, place, gold: [], meta: '{}', log: [] })
-  )
 }

@@ -51,7 +51,7 @@ export interface Item extends Entry {
 
 const NONE: readonly never[] = []
 
-export function withLog(item: Item, log: readonly Logged[], rule: Rule, lexicon: Lexicon): Item {
+function withLog(item: Item, log: readonly Logged[], rule: Rule, lexicon: Lexicon): Item {
   const live = standing(log)
   const target = latest(ofKind(live, 'target'), log)
   const { lemma, pos } = target ?? item.imported

@@ -3,10 +3,11 @@ import { normalLemma } from '../lexicon/lexicon.ts'
 import { requireSense } from '../lexicon/sense-labels.ts'
 import { at } from '../formats/format.ts'
 import { checkedSpans, spaced } from '../text.ts'
+import { contentId, insertItem } from './add-items.ts'
 import { draftOf, dropDraft } from './drafts.ts'
 import { record } from './log.ts'
 import type { Project } from './project.ts'
-import { textOf } from './texts.ts'
+import { findRow, textOf } from './texts.ts'
 import { type Change, type Flag, FLAGS, type Target, Verdict } from './types.ts'
 
 /** Reads a flag's name, its label, or the start of either. */
@@ -45,7 +46,7 @@ export function judge(
   return changes.size
 }
 
-export function checkedTarget(project: Project, text: string, target: Target): Target {
+function checkedTarget(project: Project, text: string, target: Target): Target {
   const entry = { lemma: normalLemma(target.lemma), pos: target.pos }
   if (project.lexicon.candidates(entry).length === 0)
     throw new Error(`The lexicon has no ${entry.pos} "${spaced(entry.lemma)}".`)
@@ -69,4 +70,17 @@ export function setField(project: Project, annotator: string, rows: number[], fi
       new Map(rows.map((row) => [items.at(row).row, { kind: 'field', name, value: value.trim() }]))
     )
   })
+}
+
+/** Adds a target to the sentence of another item, and gives its row. */
+export function addTarget(project: Project, beside: number, target: Target): number {
+  const item = project.items().at(beside)
+  const { text, place } = textOf(project, item)
+  const checked = checkedTarget(project, text, target)
+  const id = contentId(item.document.name, text, checked)
+  return project.write(
+    () =>
+      findRow(project, id) ??
+      insertItem(project, item.sentence, { ...checked, id, place, gold: [], meta: '{}', log: [] })
+  )
 }

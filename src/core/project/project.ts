@@ -8,7 +8,8 @@ import type { Findings } from '../findings.ts'
 import { checkIntegrity } from './backups.ts'
 import { createFile, openFile } from './file.ts'
 import { Items } from './items.ts'
-import { type LexiconContents, projectLexicon, storeLexicon } from './own-lexicon.ts'
+import { type LexiconContents, storeLexicon } from './own-lexicon.ts'
+import { projectLexicon } from './project-lexicon.ts'
 import type { Rule } from './types.ts'
 
 export interface Settings {

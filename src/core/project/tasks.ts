@@ -141,3 +141,7 @@ export function merge(project: Project, file: string): number {
     })
   )
 }
+
+/** All the files or none. */
+export const mergeAll = (project: Project, files: string[]): number =>
+  project.write(() => files.reduce((sum, file) => sum + merge(project, file), 0))

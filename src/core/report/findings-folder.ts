@@ -11,7 +11,7 @@ import { layOut } from './plot.ts'
 const WIDTH = 920
 const PALETTE = { ink: '#1c2026', rule: '#d5d9df', colourOf: (number: number) => schemeCategory10[(number - 1) % 10]! }
 
-export function plotAsSvg(plot: Plot): Html {
+function plotAsSvg(plot: Plot): Html {
   const { height, shapes } = layOut(plot, WIDTH, PALETTE)
   const drawn = shapes.map(({ tag, attributes, text }) => {
     const pairs = Object.entries(attributes).map(([name, value]) => html` ${name}="${value}"`)

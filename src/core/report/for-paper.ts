@@ -17,7 +17,7 @@ const SPECIALS: Record<string, string> = {
   '−': '$-$'
 }
 
-export const escapeLatex = (text: string): string =>
+const escapeLatex = (text: string): string =>
   text.replace(/\s+/g, ' ').replace(/[\\~^<>|[\]−&%$#_{}]/g, (mark) => SPECIALS[mark] ?? `\\${mark}`)
 
 /** The first row is the header. */

@@ -1,12 +1,12 @@
 // Batches of tagged uses, for the systems that learn by a softmax over the candidates.
-import { range } from 'd3'
+import { inBatches } from '../collections.ts'
 import type { Entry, Lexicon, Sense } from '../lexicon/lexicon.ts'
 import { RULED_OUT } from '../nn/ops.ts'
 import { type reusedMatrices, scalar } from '../nn/tensor.ts'
 import { type Random, shuffled } from '../random.ts'
 import type { TaggedUse } from './system.ts'
 
-export const USES_PER_SENSE = 200
+const USES_PER_SENSE = 200
 const MIN_STEPS = 48
 
 export type Matrices = ReturnType<typeof reusedMatrices>
@@ -25,9 +25,6 @@ export function drawUses<Lesson extends TaggedUse>(
     random
   )
 }
-
-export const inBatches = <T>(values: T[], size: number): T[][] =>
-  range(0, values.length, size).map((start) => values.slice(start, start + size))
 
 /** A small corpus gets smaller batches and more epochs. */
 export function batchesOf<Lesson extends TaggedUse>(

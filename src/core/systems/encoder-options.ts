@@ -44,7 +44,7 @@ export function pinEncoder(forEnglish: string) {
 }
 
 /** Word senses show best about three quarters of the way up: layers 7 to 9 of 12. */
-export function middleLayers(count: number): number[] {
+function middleLayers(count: number): number[] {
   const last = Math.ceil(count * 0.75)
   return range(Math.max(1, last - 2), last + 1)
 }

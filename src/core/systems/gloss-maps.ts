@@ -1,13 +1,13 @@
 // Two linear maps that bring a use near to its gloss. They learn on a frozen encoder's cached vectors, so they see all
 // the training uses in the time in which the encoder itself would learn from a few hundred.
+import { inBatches } from '../collections.ts'
 import type { Value } from '../nn/graph.ts'
 import { stack, type Tensor } from '../nn/tensor.ts'
 import type { VectorCache } from '../nn/vector-cache.ts'
 import { seeded } from '../random.ts'
-import { inBatches } from './batches.ts'
 import { glossTargets } from './blend/evidence.ts'
 import { trainHead } from './blend/head.ts'
-import { mappedToUnit, standardise, standardOf } from './blend/standard.ts'
+import { mappedToUnit, standardise, standardOf } from '../nn/standard.ts'
 import { candidateSynsets, project } from './space.ts'
 import type { Fitting } from './system.ts'
 import type { Workshop } from './workshop.ts'

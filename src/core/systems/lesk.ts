@@ -1,5 +1,6 @@
 // The sense whose gloss shares most with the context. They learn nothing from tags.
 import { z } from 'zod'
+import { cached } from '../collections.ts'
 import { type Entry, entryKey, type Lexicon, PARTS_OF_SPEECH } from '../lexicon/lexicon.ts'
 import { contentWords } from '../lexicon/words.ts'
 import { spaced } from '../text.ts'
@@ -49,7 +50,7 @@ function leskWith(
         // The workshop's lexicon may be one with hints or without.
         return (entry: Entry) => {
           const key = `${entryKey(entry)} ${workshop.lexicon.candidates(entry).length}`
-          return known.get(key) ?? known.set(key, make(entry)).get(key)!
+          return cached(known, key, () => make(entry))
         }
       }
       const glossWords = remembering((entry) =>

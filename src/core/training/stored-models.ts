@@ -1,3 +1,4 @@
+import { cached } from '../collections.ts'
 import { sentenceKey } from '../fingerprint.ts'
 import type { Entry } from '../lexicon/lexicon.ts'
 import type { Item } from '../project/items.ts'
@@ -25,7 +26,7 @@ export function partLoader(training: Training, bytesOf: (part: number) => Uint8A
   }
   return (wanted: number): Promise<Model | undefined> => {
     const part = training.isReadyMade ? FINAL : wanted
-    return loaded.get(part) ?? loaded.set(part, load(part)).get(part)!
+    return cached(loaded, part, () => load(part))
   }
 }
 

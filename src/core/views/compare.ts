@@ -3,6 +3,7 @@ import { descending, sum } from 'd3'
 import { cohenKappa } from '../analysis/agreement.ts'
 import { creditOf, type Marked, scoreOf, tallyOf } from '../analysis/scores.ts'
 import { pairedTest, type Ratio, ratioInterval } from '../analysis/statistics.ts'
+import { cached } from '../collections.ts'
 import { predictionsOf } from '../project/predictions.ts'
 import type { Project } from '../project/project.ts'
 import { type Round, roundOf, rounds } from '../project/rounds.ts'
@@ -14,7 +15,7 @@ type Pair = { outcome: Outcome; gain: number }
 function changeIn(pairs: Pair[]) {
   const ratios = new Map<number, Ratio>()
   for (const { outcome, gain } of pairs) {
-    const ratio = ratios.get(outcome.document) ?? ratios.set(outcome.document, [0, 0]).get(outcome.document)!
+    const ratio = cached(ratios, outcome.document, (): Ratio => [0, 0])
     ratio[0] += gain
     ratio[1]++
   }

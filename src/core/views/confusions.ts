@@ -1,4 +1,5 @@
 import { ascending, descending } from 'd3'
+import { cached } from '../collections.ts'
 import type { Lexicon, Pos } from '../lexicon/lexicon.ts'
 import { type Kinship, KINSHIPS } from '../lexicon/relations.ts'
 import { countedSense, isError, kinshipOf, predictedSense } from './facets.ts'
@@ -20,7 +21,7 @@ export function confusionsOf(lexicon: Lexicon, outcomes: readonly Outcome[]): Co
   for (const outcome of outcomes) {
     if (!isError(outcome)) continue
     const [tag, predicted, { lemma, pos }] = [countedSense(outcome), predictedSense(outcome), outcome]
-    const own = byTag.get(tag) ?? byTag.set(tag, new Map()).get(tag)!
+    const own = cached(byTag, tag, () => new Map())
     if (!own.has(predicted))
       own.set(predicted, { lemma, pos, tag, predicted, count: 0, relation: kinshipOf(lexicon, tag, predicted) })
     own.get(predicted)!.count++
@@ -50,7 +51,7 @@ const chances = new WeakMap<Lexicon, Map<string, number[]>>()
 
 /** For one sense, the share of its lemma's other senses in each of KINSHIPS. */
 function chanceFor(lexicon: Lexicon, { tag, lemma, pos }: Confusion): number[] {
-  const known = chances.get(lexicon) ?? chances.set(lexicon, new Map()).get(lexicon)!
+  const known = cached(chances, lexicon, () => new Map())
   if (!known.has(tag)) {
     const others = lexicon
       .candidates({ lemma, pos })

@@ -1,6 +1,7 @@
 // Two senses of a lemma side by side.
 import { descending, greatest } from 'd3'
 import { complementsOf } from '../formats/english-targets.ts'
+import { isEnglish } from '../lexicon/lexicon.ts'
 import { kinship, pathBetween } from '../lexicon/relations.ts'
 import type { Project } from '../project/project.ts'
 import { textOf } from '../project/texts.ts'
@@ -49,7 +50,7 @@ export function contrast(project: Project, selection: Selection, ids: [string, s
   const outcomes = outcomesOf(project, { ...selection, ...entry, against: 'all' })
   const belief = ({ item }: Outcome, side: number) => predictions?.probability(item, [ids[side]!]) ?? 0
   const uses = ids.map((id) => outcomes.filter(({ tag }) => tag.includes(id)))
-  const hasTagger = /^en\b/.test(lexicon.language) && entry.pos === 'verb'
+  const hasTagger = isEnglish(lexicon) && entry.pos === 'verb'
   const complements = uses.map((own) =>
     shuffled(hasTagger ? own : [], seeded('contrast'))
       .slice(0, SAMPLE)

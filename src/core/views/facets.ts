@@ -1,5 +1,6 @@
 // The ways to cut a selection. A table groups by a facet, and a click on a row filters by it, so their counts agree.
 import { binOf, creditOf } from '../analysis/scores.ts'
+import { cached } from '../collections.ts'
 import type { Lexicon } from '../lexicon/lexicon.ts'
 import { type Kinship, kinship } from '../lexicon/relations.ts'
 import { dotObjectOf } from '../lexicon/type-classes.ts'
@@ -22,8 +23,8 @@ const kinships = new WeakMap<Lexicon, Map<string, Map<string, Kinship>>>()
 
 /** By sense id, and remembered, because a few thousand pairs account for all errors. */
 export function kinshipOf(lexicon: Lexicon, tag: string, predicted: string): Kinship {
-  const all = kinships.get(lexicon) ?? kinships.set(lexicon, new Map()).get(lexicon)!
-  const own = all.get(tag) ?? all.set(tag, new Map()).get(tag)!
+  const all = cached(kinships, lexicon, () => new Map())
+  const own = cached(all, tag, () => new Map())
   if (!own.has(predicted)) {
     const [first, second] = [lexicon.sense(tag), lexicon.sense(predicted)]
     own.set(predicted, first && second ? kinship(lexicon, first, second) : 'unrelated')
@@ -115,9 +116,9 @@ const FACETS: Record<string, (context: Context) => Facet> = {
     }
 }
 
-export const FIELD = 'field:'
+const FIELD = 'field:'
 
-export const fieldText = (value: unknown): string =>
+const fieldText = (value: unknown): string =>
   typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value)
 
 /** `name` is one of the above, or `field:NAME` for a `meta` field. */

@@ -7,7 +7,7 @@ import { sameSenses } from '../project/settle.ts'
 import { textOf } from '../project/texts.ts'
 import type { ItemRecord } from '../project/types.ts'
 
-export const rounded = (probability: number): number => Number(probability.toPrecision(4))
+const rounded = (probability: number): number => Number(probability.toPrecision(4))
 
 export function recordOf(project: Project, item: Item, predictions: Predictions | undefined): ItemRecord {
   const { id, text, spans, lemma, pos } = textOf(project, item)

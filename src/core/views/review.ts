@@ -1,3 +1,4 @@
+import { cached } from '../collections.ts'
 import { type Entry, lemmasOf, PARTS_OF_SPEECH } from '../lexicon/lexicon.ts'
 import { draftOf } from '../project/drafts.ts'
 import type { Project } from '../project/project.ts'
@@ -21,8 +22,7 @@ export function reviewItem(project: Project, row: number, annotator: string, wan
   const isBlind = wantsBlind || project.setting('task') !== null || (item.isAudited && item.status !== 'disputed')
   const predictions = isBlind ? undefined : contextOf(project, {}).predictions
   const list = items.of(item)
-  const counts =
-    useCounts.get(list) ?? useCounts.set(list, countSenses(list.map(({ tag }) => ({ senses: tag })))).get(list)!
+  const counts = cached(useCounts, list, () => countSenses(list.map(({ tag }) => ({ senses: tag }))))
   const answer = predictions?.answer(item) ?? []
   const others = item.judgements.filter((judgement) => judgement !== own)
   return {

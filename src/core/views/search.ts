@@ -1,4 +1,5 @@
 import { descending } from 'd3'
+import { cached } from '../collections.ts'
 import { type Entry, lemmasOf, type Lexicon, normalLemma, PARTS_OF_SPEECH, type Pos } from '../lexicon/lexicon.ts'
 import { normalKey } from '../lexicon/sense-labels.ts'
 import type { Project } from '../project/project.ts'
@@ -23,7 +24,7 @@ const indexes = new WeakMap<Lexicon, Map<Pos, Index>>()
 const atWordStarts = (text: string) => ` ${text.toLowerCase()}`.replace(/[^\p{L}\p{N}\p{M}]+|(?=\p{Script=Han})/gu, ' ')
 
 function indexOf(lexicon: Lexicon, pos: Pos): Index {
-  const known = indexes.get(lexicon) ?? indexes.set(lexicon, new Map()).get(lexicon)!
+  const known = cached(indexes, lexicon, () => new Map())
   if (!known.has(pos)) {
     const glosses = Array.from(lexicon.definitions(pos), ([synset, text]) => ({ synset, text: atWordStarts(text) }))
     known.set(pos, { lemmas: lexicon.lemmas(pos), glosses })

@@ -108,7 +108,6 @@ export function summary(project: Project) {
     newItems: all.length - (round?.moment.lastItem ?? 0)
   }
 }
-export type Summary = ReturnType<typeof summary>
 
 /** The split that says most about a model: test if it has tags, else dev, else the folds of train. */
 export function referenceSplit(project: Project): Split {

@@ -1,6 +1,7 @@
 // Do two uses mean the same? A classifier on their two vectors, after Davletov et al. 2021.
 import { range } from 'd3'
 import { z } from 'zod'
+import { inBatches } from '../collections.ts'
 import { Dropout } from '../nn/dropout.ts'
 import { Graph, type Value } from '../nn/graph.ts'
 import type { WeightMaker } from '../nn/lstm.ts'
@@ -24,8 +25,7 @@ import { Session } from '../nn/session.ts'
 import { normal, rowsOf, scalar, stack, type Tensor, zeros } from '../nn/tensor.ts'
 import { oneCycle, Trainer } from '../nn/trainer.ts'
 import { type Random, seeded, shuffled } from '../random.ts'
-import { inBatches } from '../systems/batches.ts'
-import { standardised, standardOf } from '../systems/blend/standard.ts'
+import { standardised, standardOf } from '../nn/standard.ts'
 import type { Workshop } from '../systems/workshop.ts'
 import { POOLINGS } from './pooling.ts'
 

@@ -1,5 +1,6 @@
 // Fine-tunes the encoder so that two uses lie close if they mean the same. The classifier then learns on its vectors.
 import { mean, range } from 'd3'
+import { inBatches } from '../collections.ts'
 import type { WicPair } from '../formats/mcl-wic.ts'
 import {
   concat,
@@ -18,8 +19,7 @@ import { dot, scalar, stack, type Tensor, toUnitLength } from '../nn/tensor.ts'
 import { tunable } from '../nn/tuning.ts'
 import type { VectorCache } from '../nn/vector-cache.ts'
 import { seeded, shuffled } from '../random.ts'
-import { inBatches } from '../systems/batches.ts'
-import { standardise, standardised, standardOf } from '../systems/blend/standard.ts'
+import { standardise, standardised, standardOf } from '../nn/standard.ts'
 import { fineTune, type TuningOptions, tuningSettings } from '../systems/fine-tuning.ts'
 import type { Workshop } from '../systems/workshop.ts'
 

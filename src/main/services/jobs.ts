@@ -1,3 +1,4 @@
+import { tally } from '../../core/collections.ts'
 import { runExperiment } from '../../core/experiments/index.ts'
 import type { Findings } from '../../core/findings.ts'
 import { fileInput } from '../../core/input.ts'
@@ -11,21 +12,22 @@ import { EncoderUnavailable } from '../../core/nn/hub.ts'
 import { preferences } from '../../core/preferences.ts'
 import { importAnswers } from '../../core/project/answers.ts'
 import { backUp } from '../../core/project/backups.ts'
-import { type ImportOptions, importSources, tally } from '../../core/project/import.ts'
+import { type ImportOptions, importSources } from '../../core/project/import.ts'
 import { addNames } from '../../core/project/own-lexicon.ts'
 import { Project } from '../../core/project/project.ts'
 import { restoreBackup } from '../../core/project/restore.ts'
 import { activeRound, roundOf } from '../../core/project/rounds.ts'
 import { type Grouping, groupSenses } from '../../core/project/sense-groups.ts'
-import { assign, type Assignment, merge } from '../../core/project/tasks.ts'
+import { assign, type Assignment, mergeAll } from '../../core/project/tasks.ts'
 import { claimFolder, writeFindings } from '../../core/report/findings-folder.ts'
 import { report } from '../../core/report/report.ts'
 import { Workshop } from '../../core/systems/workshop.ts'
-import { resumableSink, runIdentity, tagStream } from '../../core/training/tag-stream.ts'
+import { tagStream } from '../../core/training/tag-stream.ts'
 import { exportRound, openTagger } from '../../core/training/tagger.ts'
 import { train, type TrainRequest } from '../../core/training/train.ts'
 import { exportItems, type ExportOptions } from '../../core/views/export.ts'
 import { refuseToReplace, writeResult } from '../../core/result-file.ts'
+import { resumableSink, runIdentity } from '../../core/training/sinks.ts'
 import { itemsOf, type Selection } from '../../core/views/outcomes.ts'
 import { type Given, sourceOf } from './sources.ts'
 
@@ -98,8 +100,7 @@ export const JOBS = {
     groupSenses(project, typeof source === 'string' ? source : fileInput(source.file), itemsOf(project, selection)),
   assign: ({ project }: Context, selection: Selection, assignment: Assignment, folder: string) =>
     assign(project, itemsOf(project, selection), assignment, folder),
-  merge: ({ project }: Context, files: string[]) =>
-    project.write(() => files.reduce((sum, file) => sum + merge(project, file), 0)),
+  merge: ({ project }: Context, files: string[]) => mergeAll(project, files),
   backUp: ({ project }: Context) => backUp(project.database),
   restore: (_: Context, file: string, backup: string) => restoreBackup(file, backup),
   devices: async (_: Context) => ({ probes: await probeAll(), chosen: await chooseDevice() }),

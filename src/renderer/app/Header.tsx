@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import { counted } from '../../core/text.ts'
+import { Tabs } from '../components/Tabs.tsx'
 import { retrain } from '../rounds/retrain.tsx'
 import { TrainDialog } from '../rounds/TrainDialog.tsx'
 import { runningJobs } from './calls.ts'
@@ -53,13 +54,13 @@ export function Header() {
       <button className="quiet" aria-label="Forward" onClick={() => history.forward()}>
         →
       </button>
-      <nav aria-label="Screens" className="tabs">
-        {NAMES.map((name) => (
-          <button key={name} aria-current={name === screen ? 'page' : undefined} onClick={() => go(name)}>
-            {SCREENS[name][0]}
-          </button>
-        ))}
-      </nav>
+      <Tabs
+        label="Screens"
+        names={NAMES}
+        current={screen}
+        titleOf={(name) => SCREENS[name][0]}
+        onOpen={(name) => go(name)}
+      />
       <SaveState />
       <span className="muted">
         {task

@@ -56,8 +56,24 @@ export function useStore<Method extends keyof Services['store']>(method: Method,
   return useQuery({ ...queryOf('store', method, ...args), placeholderData: keepPreviousData })
 }
 
+/** For a list that keeps its order while the user works through it. It is fetched again only when `until` changes. */
+export function useSteadyStore<Method extends keyof Services['store']>(
+  until: unknown[],
+  method: Method,
+  ...args: Args<'store', Method>
+) {
+  const { queryKey, queryFn } = queryOf('store', method, ...args)
+  return useQuery({
+    queryKey: [...queryKey, ...until],
+    queryFn,
+    meta: { isSteady: true },
+    gcTime: 0,
+    placeholderData: keepPreviousData
+  })
+}
+
 /** A query with `meta.isSteady` keeps its result, so that a list does not shift under the user's hands. */
-export const refresh = (): Promise<void> => queryClient.invalidateQueries({ predicate: ({ meta }) => !meta?.isSteady })
+const refresh = (): Promise<void> => queryClient.invalidateQueries({ predicate: ({ meta }) => !meta?.isSteady })
 
 /** Runs what a click or a key asked for, shows its failure, and brings the views up to date. Gives undefined if it failed. */
 export async function attempt<T>(work: () => Promise<T>): Promise<T | undefined> {

@@ -1,7 +1,7 @@
 import { useEffectEvent, useLayoutEffect } from 'react'
 
 /** Such as `Enter`, `f`, `Ctrl+z`, `Shift+4` or `Alt+ArrowLeft`. Ctrl stands for the Command key too. */
-export function nameOf(event: KeyboardEvent): string {
+function nameOf(event: KeyboardEvent): string {
   // A digit is known by its place, so that it works with Shift and on a French keyboard.
   const digit = /^Digit(\d)$/.exec(event.code)?.[1]
   const key = digit ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key)

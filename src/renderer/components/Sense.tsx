@@ -33,3 +33,5 @@ export function Meter({ share, colour }: { share: number; colour?: string }) {
 }
 
 export const percent = (probability: number): string => `${Math.round(100 * probability)}%`
+
+export const quoted = (examples: string[]): string => examples.map((example) => `“${example}”`).join('  ')

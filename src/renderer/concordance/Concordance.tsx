@@ -1,9 +1,8 @@
-import { useQuery } from '@tanstack/react-query'
 import { type MouseEvent, useState } from 'react'
 import { aroundTarget, counted } from '../../core/text.ts'
 import type { Line, SortKey } from '../../core/views/concordance.ts'
 import type { Selection } from '../../core/views/outcomes.ts'
-import { queryOf } from '../app/calls.ts'
+import { queryOf, useSteadyStore } from '../app/calls.ts'
 import { useKeys } from '../app/keys.ts'
 import { useDirection, useSummary } from '../app/project.ts'
 import { adjust, go, usePlace } from '../app/route.ts'
@@ -167,14 +166,7 @@ export function Concordance() {
   const { items, round } = useSummary()
   const { selection = { against: 'all' }, sort, isReversed } = usePlace('concordance')
   // The lines stay while they are being tagged, also those that no longer pass the filter.
-  const base = queryOf('store', 'concordance', selection, sort, isReversed)
-  const query = useQuery({
-    ...base,
-    queryKey: [...base.queryKey, items, round?.id],
-    meta: { isSteady: true },
-    gcTime: 0,
-    placeholderData: (last) => last
-  })
+  const query = useSteadyStore([items, round?.id], 'concordance', selection, sort, isReversed)
   return (
     <>
       <Filters

@@ -1,17 +1,19 @@
 import { useQuery } from '@tanstack/react-query'
-import { FLAGS, SPLITS } from '../../core/project/types.ts'
+import { normalLemma } from '../../core/lexicon/lexicon.ts'
+import { FLAGS } from '../../core/project/types.ts'
 import { counted } from '../../core/text.ts'
 import type { Selection } from '../../core/views/outcomes.ts'
 import { queryOf } from '../app/calls.ts'
 import { useSummary } from '../app/project.ts'
 import { asOptions, Choice, TextBox } from '../components/Field.tsx'
 import { senseText } from '../components/Sense.tsx'
+import { SplitChoice } from '../components/Split.tsx'
 
 /** The senses of the selection's lemma, if it has one. */
 function useSenses({ lemma, pos }: Selection) {
   const { parts } = useSummary()
   const entry = {
-    lemma: lemma?.toLowerCase().replaceAll(' ', '_') ?? '',
+    lemma: normalLemma(lemma ?? ''),
     pos: pos ?? (parts.includes('verb') ? 'verb' : (parts[0] ?? 'verb'))
   }
   return useQuery({ ...queryOf('store', 'senses', entry), enabled: Boolean(lemma) }).data ?? []
@@ -64,11 +66,9 @@ export function Filters({ selection, onChange }: { selection: Selection; onChang
           onChange={(pos) => set({ pos })}
         />
       )}
-      <Choice
-        label="Split"
+      <SplitChoice
         value={selection.split}
-        none="any split"
-        options={asOptions(SPLITS)}
+
         onChange={(split) => set({ split })}
       />
       {Object.entries(menus).map(([facet, options]) => (

@@ -1,4 +1,4 @@
-import { type Split, SPLITS } from '../../core/project/types.ts'
+import { type Split } from '../../core/project/types.ts'
 import { counted } from '../../core/text.ts'
 import { countLines } from '../../core/wording.ts'
 import { attempt, jobs, shell, useStore } from '../app/calls.ts'
@@ -6,6 +6,7 @@ import { notify } from '../app/notices.ts'
 import { useSummary } from '../app/project.ts'
 import { Field, Form } from '../components/Field.tsx'
 import { Panel } from '../components/Panel.tsx'
+import { SplitField } from '../components/Split.tsx'
 
 export function Export() {
   const { name, changedTags } = useSummary()
@@ -38,14 +39,7 @@ export function Export() {
             ))}
           </select>
         </Field>
-        <Field label="Split">
-          <select name="split">
-            <option value="">all</option>
-            {SPLITS.map((split) => (
-              <option key={split}>{split}</option>
-            ))}
-          </select>
-        </Field>
+        <SplitField />
         <Field label="Tags">
           <select name="snapshot">
             <option value="">today's</option>

@@ -3,7 +3,6 @@ import { useState } from 'react'
 import type { ItemRole } from '../../core/formats/columns.ts'
 import { PARTS_OF_SPEECH } from '../../core/lexicon/lexicon.ts'
 import type { ImportOptions, ImportReport } from '../../core/project/import.ts'
-import { SPLITS } from '../../core/project/types.ts'
 import { counted, spaced } from '../../core/text.ts'
 import { importLines } from '../../core/wording.ts'
 import type { Given } from '../../main/services/sources.ts'
@@ -12,6 +11,7 @@ import { notify } from '../app/notices.ts'
 import { Dialog } from '../components/Dialog.tsx'
 import { asOptions, Check, Choice, Field, TextBox } from '../components/Field.tsx'
 import { Sentence } from '../components/Sentence.tsx'
+import { SplitChoice } from '../components/Split.tsx'
 
 const ROLES: [ItemRole, string][] = [
   ['text', 'Sentence'],
@@ -109,11 +109,10 @@ export function ImportDialog({
           options={PARTS_OF_SPEECH.map((pos) => [pos, `${pos}s`])}
           onChange={(pos) => set({ pos: pos ? [pos] : PARTS_OF_SPEECH })}
         />
-        <Choice
-          label="Split"
+        <SplitChoice
           value={options.split}
           none="its own split, else train"
-          options={asOptions(SPLITS)}
+
           onChange={(split) => set({ split })}
         />
         <TextBox label="Only this lemma" value={options.lemma} onChange={(lemma) => set({ lemma })} />

@@ -2,7 +2,7 @@ import { maxIndex } from 'd3'
 import { type Ref, useEffect, useRef, useState } from 'react'
 import { counted, spaced } from '../../core/text.ts'
 import type { ReviewItem } from '../../core/views/review.ts'
-import { Chip, colourOf, Meter, percent } from '../components/Sense.tsx'
+import { Chip, colourOf, Meter, percent, quoted } from '../components/Sense.tsx'
 import { AddSenseDialog } from '../senses/AddSenseDialog.tsx'
 
 type Candidate = ReviewItem['candidates'][number]
@@ -67,10 +67,7 @@ function Row({
         </span>
         {sense.examples.length > 0 && (
           <i className="muted" dir="auto">
-            {sense.examples
-              .slice(0, 3)
-              .map((example) => `“${example}”`)
-              .join('  ')}
+            {quoted(sense.examples.slice(0, 3))}
           </i>
         )}
         {sense.note && <bdi className="note">{sense.note}</bdi>}

@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
 import { useEffect } from 'react'
-import { SPLITS } from '../../core/project/types.ts'
 import { counted } from '../../core/text.ts'
 import type { Selection } from '../../core/views/outcomes.ts'
 import type { QueueName } from '../../core/views/queues.ts'
@@ -11,8 +10,9 @@ import { useSummary } from '../app/project.ts'
 import { adjust, usePlace } from '../app/route.ts'
 import { signal } from '../app/signal.ts'
 import { Empty, Waiting } from '../components/Empty.tsx'
-import { asOptions, Check, Choice, TextBox } from '../components/Field.tsx'
+import { Check, Choice, TextBox } from '../components/Field.tsx'
 import { Sentence } from '../components/Sentence.tsx'
+import { SplitChoice } from '../components/Split.tsx'
 import { VirtualList } from '../components/VirtualList.tsx'
 import { retrain } from '../rounds/retrain.tsx'
 import { Item } from './Item.tsx'
@@ -41,11 +41,9 @@ function Filters({ name, selection }: { name: QueueName; selection: Selection })
       {!isChosen && <p className="muted">{QUEUE_DESCRIPTIONS[name]}</p>}
       <div className="row">
         <TextBox label="Lemma" size={7} value={selection.lemma} onChange={(lemma) => set(name, { lemma })} />
-        <Choice
-          label="Split"
+        <SplitChoice
           value={selection.split}
-          none="any split"
-          options={asOptions(SPLITS)}
+
           onChange={(split) => set(name, { split })}
         />
       </div>

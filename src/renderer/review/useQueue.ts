@@ -1,8 +1,7 @@
-import { useQuery } from '@tanstack/react-query'
 import { useEffect, useMemo, useState } from 'react'
 import type { Selection } from '../../core/views/outcomes.ts'
 import type { QueueName } from '../../core/views/queues.ts'
-import { queryOf, store } from '../app/calls.ts'
+import { store, useSteadyStore } from '../app/calls.ts'
 import { useSummary } from '../app/project.ts'
 import { stepped } from '../app/saving.ts'
 
@@ -15,14 +14,7 @@ const NO_ROWS = new Int32Array()
 export function useQueue(name: QueueName, selection: Selection, startAt?: number) {
   const { round, items, rule } = useSummary()
   const key = `${name} ${JSON.stringify({ ...selection, rows: selection.rows?.length })}`
-  const base = queryOf('store', 'queue', name, selection, key)
-  const query = useQuery({
-    ...base,
-    queryKey: [...base.queryKey, round?.id, items, rule],
-    meta: { isSteady: true },
-    gcTime: 0,
-    placeholderData: (last) => last
-  })
+  const query = useSteadyStore([round?.id, items, rule], 'queue', name, selection, key)
   const [chosen, setChosen] = useState(startAt)
   const [judged, setJudged] = useState<ReadonlySet<number>>(new Set())
   const keepsJudged = name === 'all'

@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import { localTime } from '../../core/wording.ts'
 import { attempt, jobs, runningJobs, shell, useStore } from '../app/calls.ts'
 import { notify } from '../app/notices.ts'
 import { adjust, usePlace } from '../app/route.ts'
@@ -39,9 +40,7 @@ export function Experiments() {
           {findings ? 'Run again…' : 'Run…'}
         </button>
         {findings && <button onClick={save}>Save to a folder…</button>}
-        {findings && (
-          <span className="muted">on the tags of {new Date(findings.time).toLocaleString('sv').slice(0, 16)}</span>
-        )}
+        {findings && <span className="muted">on the tags of {localTime(findings.time)}</span>}
       </div>
       {findings ? (
         <div className="scroll page">

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import type { ScoredRound } from '../../core/views/compare.ts'
-import { between, DEVICE_NAMES, duration, energyLine, energyUsed, roundName } from '../../core/wording.ts'
+import { between, DEVICE_NAMES, duration, energyLine, energyUsed, localTime, roundName } from '../../core/wording.ts'
 import { attempt, jobs, shell, store, useStore } from '../app/calls.ts'
 import { notify } from '../app/notices.ts'
 import { useSelection, useSummary } from '../app/project.ts'
@@ -74,7 +74,7 @@ export function History() {
     { header: 'system', value: ({ system }) => system },
     { header: 'kind', value: ({ kind }) => (kind === 'answers' ? 'imported answers' : kind) },
     { header: 'options', fills: 100, value: optionsOf },
-    { header: 'made', value: ({ time }) => new Date(time).toLocaleString('sv').slice(0, 16) },
+    { header: 'made', value: ({ time }) => localTime(time) },
     { header: 'took', value: ({ seconds, training }) => (training ? duration(seconds) : '–') },
     {
       header: 'energy',

@@ -1,5 +1,6 @@
 import { go, usePlace } from '../app/route.ts'
 import { ScopeBar } from '../components/ScopeBar.tsx'
+import { Tabs } from '../components/Tabs.tsx'
 import { Experiments } from './Experiments.tsx'
 import { History } from './History.tsx'
 import { Leaderboard } from './Leaderboard.tsx'
@@ -14,17 +15,12 @@ export function Rounds() {
   return (
     <>
       <div className="lemma-head">
-        <nav className="tabs" aria-label="Views of the rounds">
-          {(Object.keys(TABS) as RoundsTab[]).map((name) => (
-            <button
-              key={name}
-              aria-current={name === tab ? 'page' : undefined}
-              onClick={() => go('rounds', { ...place, tab: name })}
-            >
-              {name}
-            </button>
-          ))}
-        </nav>
+        <Tabs
+          label="Views of the rounds"
+          names={Object.keys(TABS) as RoundsTab[]}
+          current={tab}
+          onOpen={(name) => go('rounds', { ...place, tab: name })}
+        />
       </div>
       {tab !== 'Experiments' && <ScopeBar has={['lemmas']} />}
       <Tab />

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { Entry } from '../../core/lexicon/lexicon.ts'
+import { type Entry, normalLemma } from '../../core/lexicon/lexicon.ts'
 import { spaced } from '../../core/text.ts'
 import { store, useStore } from '../app/calls.ts'
 import { save } from '../app/saving.ts'
@@ -9,7 +9,7 @@ import { senseText } from '../components/Sense.tsx'
 
 export function AddSenseDialog({ entry: { lemma, pos }, onClose }: { entry: Entry; onClose(): void }) {
   const [above, setAbove] = useState('')
-  const { data: senses = [] } = useStore('senses', { lemma: above.trim().toLowerCase().replaceAll(' ', '_'), pos })
+  const { data: senses = [] } = useStore('senses', { lemma: normalLemma(above), pos })
   const submit = (form: FormData) => {
     const text = (name: string) => String(form.get(name) ?? '').trim()
     void save(() =>

@@ -5,7 +5,7 @@ import { store } from '../app/calls.ts'
 import { go, narrowed, showSentences } from '../app/route.ts'
 import { save } from '../app/saving.ts'
 import { TextBox } from '../components/Field.tsx'
-import { Chip, colourOf, Meter, Sense } from '../components/Sense.tsx'
+import { Chip, colourOf, Meter, quoted, Sense } from '../components/Sense.tsx'
 import { AddSenseDialog } from './AddSenseDialog.tsx'
 import { Frames, synsetName } from './Relation.tsx'
 import type { TabProps } from './Senses.tsx'
@@ -100,7 +100,7 @@ export function SenseList({ view, selection }: TabProps) {
                   </p>
                   {sense.examples.length > 0 && (
                     <p dir="auto">
-                      <i className="muted">{sense.examples.map((example) => `“${example}”`).join('  ')}</i>
+                      <i className="muted">{quoted(sense.examples)}</i>
                     </p>
                   )}
                   <Frames sense={sense} />

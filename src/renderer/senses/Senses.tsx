@@ -9,6 +9,7 @@ import { useSelection } from '../app/project.ts'
 import { go, route, showSentences, usePlace } from '../app/route.ts'
 import { Empty, Waiting } from '../components/Empty.tsx'
 import { ScopeBar } from '../components/ScopeBar.tsx'
+import { Tabs } from '../components/Tabs.tsx'
 import { ConfusionsTab } from './ConfusionsTab.tsx'
 import { FieldsTab } from './FieldsTab.tsx'
 import { GraphTab } from './GraphTab.tsx'
@@ -57,17 +58,13 @@ function Lemma({ entry, tab }: { entry: Entry; tab: string }) {
           {entry.pos}
           {query.data && ` · ${counted(query.data.senses.length, 'sense')} · ${counted(query.data.items, 'item')}`}
         </span>
-        <nav className="tabs push" aria-label="Views of the lemma">
-          {Object.keys(TABS).map((name) => (
-            <button
-              key={name}
-              aria-current={name === tab ? 'page' : undefined}
-              onClick={() => go('senses', { ...place, entry, tab: name })}
-            >
-              {name}
-            </button>
-          ))}
-        </nav>
+        <span className="push" />
+        <Tabs
+          label="Views of the lemma"
+          names={Object.keys(TABS)}
+          current={tab}
+          onOpen={(name) => go('senses', { ...place, entry, tab: name })}
+        />
       </div>
       {query.data ? <Tab view={query.data} selection={selection} /> : <Waiting query={query} />}
     </div>

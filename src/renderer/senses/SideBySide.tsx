@@ -6,7 +6,7 @@ import { showConfusion } from '../components/Confusions.tsx'
 import { Empty, Waiting } from '../components/Empty.tsx'
 import { Choice } from '../components/Field.tsx'
 import { Panel } from '../components/Panel.tsx'
-import { Sense, senseText } from '../components/Sense.tsx'
+import { quoted, Sense, senseText } from '../components/Sense.tsx'
 import { Quotes } from '../components/Sentence.tsx'
 import { Frames, Relation, synsetName } from './Relation.tsx'
 import type { TabProps } from './Senses.tsx'
@@ -80,7 +80,7 @@ function Pair({ view, selection, pair }: TabProps & { pair: [string, string] }) 
           </p>
           {sense.examples.length > 0 && (
             <p dir="auto">
-              <i>{sense.examples.map((example) => `“${example}”`).join('  ')}</i>
+              <i>{quoted(sense.examples)}</i>
             </p>
           )}
           <Frames sense={sense} />

@@ -9,6 +9,7 @@ import { go, showSentences } from '../app/route.ts'
 import { Chart, fitted, Mark } from '../charts/Chart.tsx'
 import { SenseDot } from '../charts/parts.tsx'
 import { Waiting } from '../components/Empty.tsx'
+import { quoted } from '../components/Sense.tsx'
 import { synsetName } from './Relation.tsx'
 import type { TabProps } from './Senses.tsx'
 
@@ -114,13 +115,7 @@ export function Walk({
           ))}
         </div>
         <p dir="auto">
-          <b>{centre.definition}</b>{' '}
-          <i className="muted">
-            {centre.examples
-              .slice(0, 3)
-              .map((example) => `“${example}”`)
-              .join('  ')}
-          </i>
+          <b>{centre.definition}</b> <i className="muted">{quoted(centre.examples.slice(0, 3))}</i>
         </p>
       </div>
       <Chart

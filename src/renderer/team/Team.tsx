@@ -1,5 +1,5 @@
 import type { Batch } from '../../core/project/log.ts'
-import { RULES, type Split, SPLITS } from '../../core/project/types.ts'
+import { RULES, type Split } from '../../core/project/types.ts'
 import { counted } from '../../core/text.ts'
 import { RULE_NAMES } from '../../core/wording.ts'
 import { attempt, jobs, shell, store, useStore } from '../app/calls.ts'
@@ -9,6 +9,7 @@ import { go } from '../app/route.ts'
 import { save } from '../app/saving.ts'
 import { Choice, Field, Form } from '../components/Field.tsx'
 import { Panel } from '../components/Panel.tsx'
+import { SplitField } from '../components/Split.tsx'
 import { type Column, Table } from '../components/Table.tsx'
 import { Agreement } from './Agreement.tsx'
 
@@ -49,14 +50,7 @@ function Assign() {
         <Field label="Only this lemma">
           <input name="lemma" size={10} />
         </Field>
-        <Field label="Split">
-          <select name="split">
-            <option value="">all</option>
-            {SPLITS.map((split) => (
-              <option key={split}>{split}</option>
-            ))}
-          </select>
-        </Field>
+        <SplitField />
         <Field label="Items each">
           <input name="size" type="number" min={1} required defaultValue={200} />
         </Field>

@@ -11,7 +11,7 @@ import { trainHead } from './head.ts'
 import { type Head, loadBlend, saveBlend, synsetVectors } from './model.ts'
 import { Prototypes } from './prototypes.ts'
 import { readyMadeFor } from './ready-made.ts'
-import { standardise, standardOf } from './standard.ts'
+import { standardise, standardOf } from '../../nn/standard.ts'
 
 export const BlendOptions = EncoderOptions.extend({
   width: z.coerce

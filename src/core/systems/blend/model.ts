@@ -9,7 +9,7 @@ import { exampleUses, glossVectors } from './evidence.ts'
 import { SCALE } from './head.ts'
 import { Prototypes } from './prototypes.ts'
 import { refitSenses } from './refit.ts'
-import { standardise } from './standard.ts'
+import { standardise } from '../../nn/standard.ts'
 
 export type Head = Record<'useStandard' | 'glossStandard' | 'useMap' | 'glossMap' | 'prototypeMap', Tensor>
 

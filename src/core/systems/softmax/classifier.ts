@@ -1,12 +1,13 @@
 // The softmax on an encoder's vectors, alone and with EWISER's use of the graph.
 import { greatest, maxIndex, sum } from 'd3'
 import { z } from 'zod'
+import { cached } from '../../collections.ts'
 import { hypernyms, hyponyms } from '../../lexicon/relations.ts'
 import { divide, matmul, subtract } from '../../nn/ops.ts'
 import { Safetensors } from '../../nn/safetensors.ts'
 import { normal, row, stack, type Tensor, vector } from '../../nn/tensor.ts'
 import { seeded } from '../../random.ts'
-import { standardOf } from '../blend/standard.ts'
+import { standardOf } from '../../nn/standard.ts'
 import { EncoderOptions, pinEncoder, ROBERTA, vectorsFor } from '../encoder-options.ts'
 import { candidateSynsets } from '../space.ts'
 import type { Fitting, System } from '../system.ts'
@@ -44,7 +45,7 @@ async function networkOf(
     },
     feedsOf: async (uses) => ({ x: stack(await vectors.get(uses, workshop.job)) }),
     keyOf: ({ synset }) => synset,
-    ...(graphWeight > 0 && { neighbours: (id) => known.get(id) ?? known.set(id, around(id)).get(id)! }),
+    ...(graphWeight > 0 && { neighbours: (id) => cached(known, id, () => around(id)) }),
     epochs: 3,
     rate: 2e-3
   }

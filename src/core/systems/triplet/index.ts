@@ -1,6 +1,7 @@
 // One linear map for uses and glosses, trained to put a use nearer to its own gloss than to a negative's.
 import { greatest, range } from 'd3'
 import { z } from 'zod'
+import { inBatches } from '../../collections.ts'
 import { type Entry, entryKey } from '../../lexicon/lexicon.ts'
 import { Graph } from '../../nn/graph.ts'
 import { add, crossEntropy, matmul, multiply, normalise, relu, subtract, sum, total } from '../../nn/ops.ts'
@@ -10,7 +11,7 @@ import { dot, normal, reusedMatrices, scalar, stack, type Tensor, toUnitLength }
 import { Trainer } from '../../nn/trainer.ts'
 import { pick, seeded, shuffled } from '../../random.ts'
 import { lengthOf, spaced } from '../../text.ts'
-import { candidateTables, inBatches } from '../batches.ts'
+import { candidateTables } from '../batches.ts'
 import { EncoderOptions, MINILM, pinEncoder, vectorsFor } from '../encoder-options.ts'
 import { candidateSynsets, project, scoreByCosine } from '../space.ts'
 import type { System, TaggedUse, Use } from '../system.ts'

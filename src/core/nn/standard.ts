@@ -1,6 +1,6 @@
-import type { Value } from '../../nn/graph.ts'
-import { divide, matmul, normalise, subtract } from '../../nn/ops.ts'
-import { meanOf, row, stack, type Tensor, vector } from '../../nn/tensor.ts'
+import type { Value } from './graph.ts'
+import { divide, matmul, normalise, subtract } from './ops.ts'
+import { meanOf, row, stack, type Tensor, vector } from './tensor.ts'
 
 /** [2, width]: each dimension's mean, then its deviation. */
 export function standardOf(rows: Float32Array[]): Tensor {

@@ -1,13 +1,12 @@
 import type { Command } from '@commander-js/extra-typings'
-import { cacheSize, clearCache } from '../../core/cache.ts'
 import { backUp, backupsOf } from '../../core/project/backups.ts'
 import { Project } from '../../core/project/project.ts'
 import { restoreBackup } from '../../core/project/restore.ts'
 import { backupReason, localTime, sizeOnDisk } from '../../core/wording.ts'
-import { command, projectCommand } from '../options.ts'
+import { projectCommand } from '../options.ts'
 import { columns, print } from '../output.ts'
 
-export function care(program: Command): void {
+export function backups(program: Command): void {
   projectCommand(program, 'backups', "lists a project's backups, the newest first")
     .option('--now', 'makes one first')
     .option('--restore [backup]', 'makes a new project of that one, or of the newest')
@@ -29,13 +28,5 @@ export function care(program: Command): void {
               all.map((one) => [localTime(one.time), one.changes, sizeOnDisk(one.bytes), one.name, backupReason(one)])
             )
       )
-    })
-
-  command(program, 'cache', 'tells where the downloads and vectors lie, and their size')
-    .option('--clear', 'deletes them first; all can be made again')
-    .action((options) => {
-      if (options.clear) clearCache()
-      const cache = cacheSize()
-      print(options, cache, () => [`${cache.folder} holds ${sizeOnDisk(cache.bytes)}.`])
     })
 }
