@@ -90,6 +90,17 @@ test('a model is pinned to the commit of its first download, and then needs no n
   expect(requests).toEqual([])
 })
 
+test("the hub's own token file and offline switch are followed", async () => {
+  fs.mkdirSync(process.env.HF_HOME)
+  fs.writeFileSync(path.join(process.env.HF_HOME, 'token'), 'made-up\n')
+  vi.stubEnv('HF_TOKEN', '')
+  respond = ({ headers }, response) => response.writeHead(headers.authorization === 'Bearer made-up' ? 404 : 401).end()
+  await expect(findModel('lab/gated', new Job())).rejects.toThrow('HTTP 404')
+  vi.stubEnv('HF_HUB_OFFLINE', '1')
+  await expect(findModel('lab/gated', new Job())).rejects.toThrow('HF_HUB_OFFLINE')
+  expect(requests).toHaveLength(1)
+})
+
 test('a model in the standard cache is used, and one that is gated or misnamed gets its cause', async () => {
   const repository = path.join(process.env.HF_HOME, 'hub', 'models--lab--cached')
   fs.cpSync(fixture('tiny-bert'), path.join(repository, 'snapshots', COMMIT), { recursive: true })

@@ -60,3 +60,10 @@ test('text without spaces is cut into words', async () => {
   await addText(project, 'text.txt', '我喜歡貓。')
   expect(recordsOf(project)).toMatchObject([{ lemma: '喜歡', spans: [[1, 3]] }])
 })
+
+test("a synset's lemmas are in the order of its members, whether those name entries or senses", async () => {
+  const entry = (lemma) =>
+    `<LexicalEntry id="${lemma}"><Lemma writtenForm="${lemma}" partOfSpeech="v"/><Sense id="${lemma}-1" synset="s"/></LexicalEntry>`
+  const xml = `<LexicalResource><Lexicon language="en">${['a', 'b', 'c'].map(entry).join('')}<Synset id="s" members="c b-1"/></Lexicon></LexicalResource>`
+  expect((await projectOn(scratch('members.xml', xml))).lexicon.synset('s').lemmas).toEqual(['c', 'b', 'a'])
+})

@@ -188,6 +188,7 @@ describe('a failing disk', () => {
 
 describe("a colleague's project", () => {
   test.each([
+    ['an index that can block a write', 'CREATE UNIQUE INDEX sly ON actions (kind, time)'],
     ['a trigger', 'CREATE TRIGGER sly AFTER INSERT ON log BEGIN DELETE FROM sense_notes; END'],
     [
       'an endless view',

@@ -193,7 +193,7 @@ export const conllu: Format = {
       const document = name.replace(/\s+/g, ' ')
       yield `# newdoc id = ${document}\n`
       for (const [index, sentence] of sentences.entries()) {
-        yield `# sent_id = ${document.replaceAll(' ', '_')}.s${index + 1}\n${sentenceLines(sentence, note)}`
+        yield `# sent_id = ${document.replace(/[ /]/g, '_')}.s${index + 1}\n${sentenceLines(sentence, note)}`
       }
     }
   }

@@ -14,6 +14,7 @@ const INVERSES = new Map([
 
 interface WrittenSense extends Entry {
   id: string
+  entryId: string | undefined
   key: string | undefined
   synset: string
   rank: number
@@ -52,6 +53,7 @@ function readEntry(input: Input, element: Element): { senses: WrittenSense[]; fo
     return {
       ...entry,
       id,
+      entryId: element.attributes.id,
       key: normalKey(sense.attributes['dc:identifier'] ?? id),
       synset: required(input, sense, 'synset'),
       rank: Number(sense.attributes.n) || index + 1,
@@ -92,14 +94,17 @@ export async function readLmf(input: Input, note: (remark: string) => void): Pro
     new Map<string, string>()
   ]
   const forms: LexiconContents['forms'] = []
+  const members = new Map<string, string[]>()
   let first: Element['attributes'] | undefined
   for await (const element of elementsOf(input, ['LexicalEntry', 'Synset', 'SyntacticBehaviour'])) {
     if (!element.parent?.name.startsWith('Lexicon')) continue
     first ??= element.parent.attributes
     if (element.parent.attributes.language !== first.language)
       note(`entries and synsets in another language than ${first.language}, left out`)
-    else if (element.name === 'Synset') synsets.set(required(input, element, 'id'), readSynset(input, element))
-    else if (element.name === 'SyntacticBehaviour')
+    else if (element.name === 'Synset') {
+      synsets.set(required(input, element, 'id'), readSynset(input, element))
+      members.set(element.attributes.id!, element.attributes.members?.split(/\s+/) ?? [])
+    } else if (element.name === 'SyntacticBehaviour')
       frames.set(element.attributes.id ?? '', element.attributes.subcategorizationFrame ?? '')
     else {
       const entry = readEntry(input, element)
@@ -132,6 +137,21 @@ export async function readLmf(input: Input, note: (remark: string) => void): Pro
       const all = [...sense.frames, ...frameIds.flatMap((frame) => frames.get(frame) ?? [])]
       senses.set(name, { id: name, lemma, pos, number: ++number, synset: synset.id, frames: all })
     }
+  }
+
+  // `members` gives the order of a synset's lemmas. Some wordnets list senses in it, and some entries.
+  const lemmaOf = new Map(
+    written.values().flatMap(
+      ({ id, entryId, lemma }) =>
+        [
+          [id, lemma],
+          [entryId, lemma]
+        ] as const
+    )
+  )
+  for (const synset of synsets.values()) {
+    const listed = members.get(synset.id)!.flatMap((id) => lemmaOf.get(id) ?? [])
+    synset.lemmas = [...new Set([...listed.filter((lemma) => synset.lemmas.includes(lemma)), ...synset.lemmas])]
   }
 
   // Many wordnets write a hypernym and leave its inverse to the reader.

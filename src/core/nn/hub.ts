@@ -52,19 +52,27 @@ function weightsIn(folder: string): string[] {
 
 const missingIn = (folder: string) =>
   [...SETTINGS, ...weightsIn(folder)].filter((file) => !fs.existsSync(path.join(folder, file)))
-const authorisation = (): Record<string, string> =>
-  process.env.HF_TOKEN ? { authorization: `Bearer ${process.env.HF_TOKEN}` } : {}
+const hubHome = () =>
+  process.env.HF_HOME || path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'huggingface')
+
+/** `hf auth login` leaves the token in a file. An app that is started by a click sees no shell's variables. */
+function authorisation(): Record<string, string> {
+  const file = process.env.HF_TOKEN_PATH || path.join(hubHome(), 'token')
+  const token = (process.env.HF_TOKEN || (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '')).trim()
+  return token ? { authorization: `Bearer ${token}` } : {}
+}
+
 const addressOf = (name: string, revision: string, file: string) =>
   `${(process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '')}/${name}/resolve/${revision}/${file}`
 
 function standardCache(name: string): string {
-  const { HF_HUB_CACHE, HF_HOME, XDG_CACHE_HOME } = process.env
-  const home = HF_HOME || path.join(XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'huggingface')
-  return path.join(HF_HUB_CACHE || path.join(home, 'hub'), `models--${name.replace('/', '--')}`)
+  return path.join(process.env.HF_HUB_CACHE || path.join(hubHome(), 'hub'), `models--${name.replace('/', '--')}`)
 }
 
 /** The hub puts the commit and checksum on its own answer, not on that of the storage to which it redirects. */
 async function describe(name: string, url: string, hops = 5): Promise<{ commit: string; checksum: string }> {
+  if (/^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? ''))
+    throw new Error(`${name} could not be downloaded: HF_HUB_OFFLINE is set.`)
   const headers = { ...authorisation(), 'accept-encoding': 'identity' }
   const response = await request(name, url, { method: 'HEAD', redirect: 'manual', headers })
   const tag = response.headers.get('x-linked-etag') ?? (response.ok ? response.headers.get('etag') : null)

@@ -37,13 +37,15 @@ let expected: Map<string, string> | undefined
 
 /**
  * A stranger's file could hold a trigger that alters judgements, or an endless view under a table's name. Tables, views
- * and indexes that a user has added beside ours do no harm.
+ * and plain indexes that a user has added beside ours do no harm.
  */
 export function checkSchema(database: Database.Database): void {
   expected ??= definitionsIn(createTables(new Database(':memory:')))
   const found = definitionsIn(database)
-  const triggers = database.prepare<[], string>("SELECT name FROM sqlite_schema WHERE lower(type) = 'trigger'")
-  const names = [...triggers.pluck().all(), ...(formatOf(database) === FORMAT_VERSION ? expected.keys() : [])]
+  const active = database.prepare<[], string>(`
+    SELECT name FROM sqlite_schema WHERE lower(type) = 'trigger'
+    OR (lower(type) = 'index' AND (sql NOT LIKE 'CREATE INDEX %' OR sql LIKE '%(%(%' OR sql LIKE '%)%WHERE%'))`)
+  const names = [...active.pluck().all(), ...(formatOf(database) === FORMAT_VERSION ? expected.keys() : [])]
   const odd = names.find((name) => !expected!.has(name) || found.get(name) !== expected!.get(name))
   if (odd !== undefined)
     throw new Error(

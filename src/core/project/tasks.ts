@@ -119,6 +119,8 @@ function rowFor(project: Project, task: Project, item: Item): number {
 
 /** Takes in a task file's log, or another copy's. Order and repetition change nothing. Gives how many entries were new. */
 export function merge(project: Project, file: string): number {
+  // Copying its own file would close it, and POSIX then takes this process's locks on it away.
+  if (fs.existsSync(file) && fs.realpathSync(file) === fs.realpathSync(project.file)) return 0
   using task = Project.copyOf(file)
   const theirs = task.items()
   return at(path.basename(file), () =>
