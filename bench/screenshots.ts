@@ -1,5 +1,6 @@
-// Takes the manual's pictures, and a picture of every other screen to look over. It needs the step "verbs" of accuracy.ts.
+// Takes the manual's pictures, and a picture of every other screen to look over. The tours need the step "verbs" of accuracy.ts.
 import fs from 'node:fs'
+import path from 'node:path'
 import { launch } from './app.ts'
 import { addPublishedAnswers, fresh, runSteps, trained, troponym, work, written } from './harness.ts'
 
@@ -76,4 +77,46 @@ async function tour(colorScheme: 'light' | 'dark', width: number, height: number
   await app.close()
 }
 
-await runSteps({ light: () => tour('light', 1280, 720), dark: () => tour('dark', 1920, 1080) })
+const PASTED = `My aunt has run this bakery for thirty years. She runs it with two helpers. The oven runs all night.
+On Sundays she runs along the river. Last year she ran for the town council, and her rival called the debate off.`
+
+/** Follows docs/tutorial.md, from empty settings. */
+async function tutorial(): Promise<void> {
+  const config = work('tutorial-config')
+  fs.rmSync(config, { recursive: true, force: true })
+  fs.mkdirSync(config)
+  fs.writeFileSync(path.join(config, 'settings.json'), JSON.stringify({ annotator: 'simulated' }))
+  const { app, page, open, resize, settled } = await launch(config)
+  await resize(1280, 720)
+  page.setDefaultTimeout(300_000)
+  const press = (name: string | RegExp) => page.getByRole('button', { name, exact: true }).last().click()
+  async function shoot(name: string): Promise<void> {
+    await page.waitForTimeout(1500)
+    await settled()
+    await page.screenshot({ path: work(`tutorial/tutorial-${name}.png`) })
+  }
+  await press(/^Start from an example/)
+  await page.getByText('Round 1 is ready').waitFor()
+  await shoot('overview')
+  await press('Dismiss')
+  await open('Data')
+  await page.getByLabel('Pasted text').fill(PASTED)
+  await press('Read the pasted text')
+  await shoot('import')
+  await press('Import')
+  await page.getByText(/^Added/).waitFor()
+  await press('Retrain')
+  await page.getByText('Round 2 is ready').waitFor()
+  await open('Review')
+  await page.getByRole('combobox', { name: 'Queue' }).selectOption('unsure')
+  await page.getByRole('button', { name: /has run/ }).click()
+  await page.locator('.sentence', { hasText: 'bakery' }).click()
+  await page.keyboard.press('4')
+  await page.getByText('saved ✓').waitFor()
+  await page.keyboard.press('Control+Enter')
+  await page.getByText('Round 3 is ready').waitFor()
+  await shoot('review')
+  await app.close()
+}
+
+await runSteps({ tutorial, light: () => tour('light', 1280, 720), dark: () => tour('dark', 1920, 1080) })

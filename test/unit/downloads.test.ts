@@ -10,6 +10,8 @@ import { sourceNamed } from '../../src/core/formats/sources.ts'
 import { Job } from '../../src/core/job.ts'
 import { hasCudaProvider, installCuda } from '../../src/core/nn/cuda.ts'
 import { EncoderUnavailable, findModel } from '../../src/core/nn/hub.ts'
+import { Project } from '../../src/core/project/project.ts'
+import { Space } from '../../src/core/views/space.ts'
 import { addSource, emptyProject, fixture, run, scratch } from '../support.ts'
 
 let respond, requests
@@ -99,6 +101,12 @@ test("the hub's own token file and offline switch are followed", async () => {
   vi.stubEnv('HF_HUB_OFFLINE', '1')
   await expect(findModel('lab/gated', new Job())).rejects.toThrow('HF_HUB_OFFLINE')
   expect(requests).toHaveLength(1)
+})
+
+test("looking at a colleague's project downloads nothing", async () => {
+  using project = Project.copyOf(fixture('format-2.troponym'))
+  await expect(new Space(project).nearest(1)).rejects.toThrow('is not on this computer')
+  expect(requests).toEqual([])
 })
 
 test('a model in the standard cache is used, and one that is gated or misnamed gets its cause', async () => {

@@ -21,7 +21,7 @@ export interface Probe {
 }
 
 const ADVICE: Record<Provider, string> = {
-  cuda: 'It needs an NVIDIA driver, CUDA 13, cuDNN 9 and the provider, which `troponym devices --install cuda` downloads.',
+  cuda: 'It needs an NVIDIA driver, CUDA 13, cuDNN 9 and the provider, which Settings or `troponym devices --install cuda` downloads.',
   dml: 'It needs a DirectX 12 graphics driver.',
   coreml: 'It needs Apple silicon.',
   webgpu: "It needs the graphics card's own driver, and on Linux the Vulkan loader (libvulkan1).",

@@ -71,8 +71,6 @@ function standardCache(name: string): string {
 
 /** The hub puts the commit and checksum on its own answer, not on that of the storage to which it redirects. */
 async function describe(name: string, url: string, hops = 5): Promise<{ commit: string; checksum: string }> {
-  if (/^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? ''))
-    throw new Error(`${name} could not be downloaded: HF_HUB_OFFLINE is set.`)
   const headers = { ...authorisation(), 'accept-encoding': 'identity' }
   const response = await request(name, url, { method: 'HEAD', redirect: 'manual', headers })
   const tag = response.headers.get('x-linked-etag') ?? (response.ok ? response.headers.get('etag') : null)
@@ -85,25 +83,29 @@ async function describe(name: string, url: string, hops = 5): Promise<{ commit: 
   throw new (response.status === 404 ? NotOnHub : Error)(`${name} could not be downloaded: ${cause}.`)
 }
 
-async function commitOf(name: string, reference: string): Promise<string> {
+async function commitOf(name: string, reference: string, ask: typeof describe): Promise<string> {
   if (/^[0-9a-f]{40}$/.test(reference)) return reference
   const own = cachePath('models', name, `${reference}.commit`)
   const known = [own, path.join(standardCache(name), 'refs', reference)].find((file) => fs.existsSync(file))
   if (known) return fs.readFileSync(known, 'utf8').trim()
-  const { commit } = await describe(name, addressOf(name, reference, 'config.json'))
+  const { commit } = await ask(name, addressOf(name, reference, 'config.json'))
   writeWhole(own, commit)
   return commit
 }
 
-async function fromHub(name: string, reference: string, job: Job): Promise<ModelFiles> {
-  const commit = await commitOf(name, reference)
+async function fromHub(name: string, reference: string, job: Job, mayDownload: boolean): Promise<ModelFiles> {
+  const refusal = /^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '')
+    ? `${name} could not be downloaded: HF_HUB_OFFLINE is set.`
+    : !mayDownload && `The encoder ${name} is not on this computer. A training or retraining downloads it.`
+  const ask = refusal ? () => Promise.reject(new Error(refusal)) : describe
+  const commit = await commitOf(name, reference, ask)
   const standard = path.join(standardCache(name), 'snapshots', commit)
   const folder = missingIn(standard).length === 0 ? standard : cachePath('models', name, commit)
   fs.mkdirSync(folder, { recursive: true })
   async function fetchFile(file: string): Promise<void> {
     if (fs.existsSync(path.join(folder, file))) return
     const url = addressOf(name, commit, file)
-    const { checksum } = await describe(name, url)
+    const { checksum } = await ask(name, url)
     await download({ name, url, checksum, headers: authorisation() }, path.join(folder, file), job)
   }
   for (const file of SETTINGS) await fetchFile(file)
@@ -117,7 +119,7 @@ async function fromHub(name: string, reference: string, job: Job): Promise<Model
 }
 
 /** `model` is a folder, or a name on Hugging Face with an optional `@revision`. */
-export async function findModel(model: string, job: Job): Promise<ModelFiles> {
+export async function findModel(model: string, job: Job, mayDownload = true): Promise<ModelFiles> {
   refuseNetworkPath(model)
   if (fs.statSync(model, { throwIfNoEntry: false })?.isDirectory()) {
     const folder = path.resolve(model)
@@ -129,7 +131,7 @@ export async function findModel(model: string, job: Job): Promise<ModelFiles> {
   const [, name, reference] = /^(\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(\w[\w.-]*))?$/.exec(model) ?? []
   if (!name) throw new Error(`The encoder ${model} is neither a folder nor a model's name on Hugging Face.`)
   try {
-    return await fromHub(name, reference ?? PINNED[name] ?? 'main', job)
+    return await fromHub(name, reference ?? PINNED[name] ?? 'main', job, mayDownload)
   } catch (cause) {
     throw new EncoderUnavailable(explained(cause).message, { cause })
   }

@@ -41,8 +41,8 @@ export interface System<Options = Record<string, unknown>> {
   paper?: { authors: string; all?: number; verbs?: number }
   /** Its fields become options of `train` and of the window's form. */
   options: z.ZodType<Options> & Pick<z.ZodObject, 'shape'>
-  /** For a forecast on 2 cores: seconds per thousand items to fit one model, and to encode them for the first time. */
-  pace?: { fit: number; encode?: number }
+  /** For a forecast on 2 cores: seconds per thousand items to fit one model, to encode them for the first time, and to score them. */
+  pace?: { fit: number; encode?: number; score?: number }
   /** Whether its models have `refit`. */
   refits?: boolean
   /** Whether folds would take too long. It then has none, and predicts only what it did not learn. */

@@ -16,6 +16,8 @@ export class Workshop {
   isItem: (text: string) => boolean = () => false
   /** Off for text that is read once. */
   keepsVectors = true
+  /** Off for work that the user did not ask for, and cannot watch or cancel. */
+  mayDownload = true
   /** What a system wants the user to know of its training. It goes into the round. */
   readonly remarks: string[] = []
   readonly #deviceName: string
@@ -38,7 +40,10 @@ export class Workshop {
   }
 
   transformer(model: string): Promise<Transformer> {
-    return this.once(`transformer ${model}`, async () => new Transformer(await findModel(model, this.job)))
+    return this.once(
+      `transformer ${model}`,
+      async () => new Transformer(await findModel(model, this.job, this.mayDownload))
+    )
   }
 
   vectors(transformer: Transformer, settings: EncoderSettings): Promise<VectorCache> {

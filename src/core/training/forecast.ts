@@ -10,7 +10,7 @@ import { activeRound, rounds } from '../project/rounds.ts'
 import { trainingOf } from '../project/trainings.ts'
 import { CPU_MINUTES } from '../systems/fine-tuning.ts'
 import { DEFAULT_SYSTEM, systemNamed } from '../systems/index.ts'
-import { FOLDS } from './folds.ts'
+import { FOLDS, isHeldOut } from './folds.ts'
 import type { TrainRequest } from './train.ts'
 
 export interface Forecast {
@@ -59,7 +59,9 @@ export function forecastTraining(project: Project, request: TrainRequest): Forec
       1000
   )
   const budget = 'minutes' in options.shape ? 60 * Number(settings.minutes ?? CPU_MINUTES) : Infinity
-  return forecastOf(onThisComputer(encoding) + Math.min(fitting, budget))
+  const asked = sum(all, (item) => Number(isHeldOut(item))) || sum(all, ({ tag }) => Number(tag.length === 0))
+  const scoring = ((pace?.score ?? 0) * asked) / 1000
+  return forecastOf(onThisComputer(encoding + scoring) + Math.min(fitting, budget))
 }
 
 export function forecastTagging(project: Project, source: string): Forecast {

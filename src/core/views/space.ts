@@ -4,6 +4,7 @@ import { tsne } from '../analysis/tsne.ts'
 import { analyse } from '../formats/plain-text.ts'
 import { type Entry, isEnglish } from '../lexicon/lexicon.ts'
 import { LIMITS } from '../limits.ts'
+import { findModel } from '../nn/hub.ts'
 import { stack } from '../nn/tensor.ts'
 import type { Item } from '../project/items.ts'
 import type { Project } from '../project/project.ts'
@@ -12,6 +13,7 @@ import { usesOf } from '../project/texts.ts'
 import { seeded, shuffled } from '../random.ts'
 import { products } from '../systems/space.ts'
 import type { Model } from '../systems/system.ts'
+import { ROBERTA } from '../systems/encoder-options.ts'
 import { Workshop } from '../systems/workshop.ts'
 import { toProbabilities } from '../systems/probabilities.ts'
 import { openTagger, type Tagger } from '../training/tagger.ts'
@@ -37,6 +39,8 @@ export class Space {
   constructor(project: Project) {
     this.#project = project
     this.#workshop = new Workshop(project.lexicon)
+    // Merely looking at a colleague's project must not fetch whatever model it names.
+    this.#workshop.mayDownload = false
   }
 
   /** The tagged uses that lie nearest to an item. */
@@ -141,6 +145,7 @@ export class Space {
     const { lexicon } = this.#project
     const round = activeRound(this.#project)
     this.#workshop.lexicon = lexicon
+    if (!round?.training && isEnglish(lexicon)) await findModel(ROBERTA, this.#workshop.job)
     const tagger: Tagger = await this.#workshop.once(`tagger ${round?.id}`, () =>
       openTagger(this.#workshop, round?.training ? { project: this.#project, round } : undefined)
     )

@@ -12,8 +12,10 @@ import { refuseToReplace } from '../../core/result-file.ts'
 import { Cancelled } from '../dispatch.ts'
 import { openProject, type Shell } from '../projects.ts'
 
+const folderOf = (project: string | null) => (project ? path.dirname(project) : app.getPath('documents'))
+
 async function choose(
-  { window }: Shell,
+  { window, workers }: Shell,
   kind: 'file' | 'files' | 'folder',
   title: string,
   extensions?: string[]
@@ -25,6 +27,7 @@ async function choose(
   } as const
   const { filePaths } = await dialog.showOpenDialog(window, {
     title,
+    defaultPath: folderOf(workers.file),
     properties: [...properties[kind]],
     filters: extensions && [{ name: title, extensions }]
   })
@@ -33,7 +36,7 @@ async function choose(
 }
 
 async function chooseSave({ window, workers }: Shell, name: string): Promise<string> {
-  const folder = workers.file ? path.dirname(workers.file) : app.getPath('documents')
+  const folder = folderOf(workers.file)
   const [defaultPath, extension] = [path.join(folder, name.replace(/[^\p{L}\p{N}._ -]+/gu, '-')), path.extname(name)]
   const { filePath } = await dialog.showSaveDialog(window, {
     defaultPath,

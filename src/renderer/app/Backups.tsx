@@ -29,6 +29,7 @@ export function Backups({ file, problem, onClose }: { file: string; problem?: st
         <label key={backup.name}>
           <input type="radio" name="backup" value={backup.name} defaultChecked={at === 0} /> {localTime(backup.time)}{' '}
           <span className="muted">
+            ·{' '}
             {[counted(backup.changes, 'change'), sizeOnDisk(backup.bytes), backupReason(backup)]
               .filter(Boolean)
               .join(' · ')}

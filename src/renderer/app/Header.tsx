@@ -26,7 +26,7 @@ function SaveState() {
 }
 
 export function Header() {
-  const { round, newJudgements, items, task } = useSummary()
+  const { round, newJudgements, newItems, items, task } = useSummary()
   const { screen } = route.use()
   const [isChoosing, setIsChoosing] = useState(false)
   const canTrain = !runningJobs.use().some(({ name }) => name === 'train') && items > 0 && !task
@@ -66,6 +66,7 @@ export function Header() {
         {task
           ? `task for ${task.annotator}`
           : `${round ? `round ${round.id}` : 'no round yet'} · ${counted(newJudgements, 'new judgement')}`}
+        {round && newItems > 0 && ` · ${counted(newItems, 'new item')}`}
       </span>
       {!task && (
         <span className="joined">

@@ -10,6 +10,8 @@ const CARBON = [
   ['intensity', 'Grid, kg CO₂e per kWh', 0, 5]
 ] as const
 
+const CLEARING = 'Clear the cache? No work is lost, but the next training must download and encode again.'
+
 export function Settings({ onClose }: { onClose(): void }) {
   const { data: state } = useQuery(queryOf('shell', 'state'))
   const { data: cache } = useQuery(queryOf('shell', 'cacheSize'))
@@ -29,7 +31,7 @@ export function Settings({ onClose }: { onClose(): void }) {
       })
     )
   return (
-    <Dialog title="Settings" action="Save" onSubmit={submit} onClose={onClose}>
+    <Dialog title="Settings" action="Save" isWide onSubmit={submit} onClose={onClose}>
       <Field label="Your name, as it is recorded with your judgements">
         <input name="annotator" required defaultValue={state.annotator} />
       </Field>
@@ -52,7 +54,7 @@ export function Settings({ onClose }: { onClose(): void }) {
           ? `auto takes ${DEVICE_NAMES[chosen.provider]}. ${chosen.reason}`
           : (devices.error?.message ?? 'Trying the devices…')}
       </p>
-      <ul className="plain">
+      <ul className="plain stack">
         {probes.map(({ provider, works, gigaflops, advice }) => (
           <li key={provider}>
             <b>{DEVICE_NAMES[provider]}</b>{' '}
@@ -65,6 +67,7 @@ export function Settings({ onClose }: { onClose(): void }) {
           </li>
         ))}
       </ul>
+      <h3>Carbon</h3>
       <div className="row low">
         {CARBON.map(([name, label, min, max]) => (
           <Field key={name} label={label}>
@@ -81,13 +84,15 @@ export function Settings({ onClose }: { onClose(): void }) {
         ))}
       </div>
       <p className="muted">A job's CO₂e is its energy times these three.</p>
-      <p>
-        The cache holds {sizeOnDisk(cache?.bytes ?? 0)} of downloads and vectors, in {cache?.folder}. All of it can be
-        made again.{' '}
-        <button type="button" onClick={() => attempt(() => shell.clearCache())}>
+      <h3>Cache</h3>
+      <div className="row">
+        <p>
+          The cache holds {sizeOnDisk(cache?.bytes ?? 0)} of downloads and vectors, in {cache?.folder}.
+        </p>
+        <button type="button" className="push" onClick={() => confirm(CLEARING) && attempt(() => shell.clearCache())}>
           Clear the cache
         </button>
-      </p>
+      </div>
     </Dialog>
   )
 }

@@ -1,8 +1,10 @@
 // Every change that an annotator makes goes through here, so that "saved" is shown only when it is on the disk.
-import { attempt, store } from './calls.ts'
+import { attempt, bridge, store } from './calls.ts'
 import { signal } from './signal.ts'
 
 export const saving = signal<{ pending: number; last: 'saved' | 'failed' | null }>({ pending: 0, last: null })
+
+bridge.listen(({ kind }) => kind === 'project' && saving.set({ ...saving.get(), last: null }))
 
 /** Gives undefined if the change was not saved. */
 export async function save<T>(write: () => Promise<T>): Promise<{ result: T } | undefined> {

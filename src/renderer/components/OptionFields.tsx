@@ -1,5 +1,9 @@
 import type { OptionInfo } from '../../core/systems/options.ts'
+import { attempt, shell } from '../app/calls.ts'
 import { Field } from './Field.tsx'
+
+const chooseFolder = (input: HTMLInputElement) =>
+  attempt(async () => (input.value = (await shell.choose('folder', "The model's folder"))[0]!))
 
 export function OptionFields({ options, values = {} }: { options: OptionInfo[]; values?: Record<string, unknown> }) {
   return options.map(({ name, description, choices, default: usual }) => {
@@ -14,7 +18,17 @@ export function OptionFields({ options, values = {} }: { options: OptionInfo[]; 
             ))}
           </select>
         ) : (
-          <input name={name} defaultValue={value} placeholder="automatic" />
+          <span className="row option">
+            <input name={name} defaultValue={value} placeholder="automatic" />
+            {name === 'encoder' && (
+              <button
+                type="button"
+                onClick={({ currentTarget }) => chooseFolder(currentTarget.previousElementSibling as HTMLInputElement)}
+              >
+                Folder…
+              </button>
+            )}
+          </span>
         )}
       </Field>
     )

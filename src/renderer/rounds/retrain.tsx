@@ -8,8 +8,9 @@ import { agreeTo } from '../app/LongJob.tsx'
 import { notify } from '../app/notices.ts'
 import { go, showSentences } from '../app/route.ts'
 
-function Result({ round, change }: { round: Round; change: Comparison['untouched'] | undefined }) {
+function Result({ round, comparison }: { round: Round; comparison: Comparison | undefined }) {
   const { id, previous, seconds, device, kind, remark } = round
+  const change = comparison?.untouched
   const show = (what: string) => showSentences({ round: id, versus: previous!, where: { change: what, judged: 'no' } })
   return (
     <p>
@@ -28,6 +29,7 @@ function Result({ round, change }: { round: Round; change: Comparison['untouched
           .{' '}
         </>
       )}
+      {comparison && `In all, ${counted(comparison.agreement.differing, 'prediction')} changed. `}
       {leftOutRemark(round)} {remark}{' '}
       {previous && (
         <button className="link" onClick={() => go('rounds', { pair: [previous, id] })}>
@@ -46,7 +48,7 @@ export function retrain(request: TrainRequest = {}, { isAgreed = false } = {}): 
     const comparison = round.previous
       ? await store.compareRounds({}, round.previous, round.id).catch(() => undefined)
       : undefined
-    notify(<Result round={round} change={comparison?.untouched} />)
+    notify(<Result round={round} comparison={comparison} />)
     return round
   })
 }

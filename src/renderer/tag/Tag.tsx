@@ -45,7 +45,8 @@ export function Tag() {
     ? `Each target's likeliest senses show as you type, by ${model}. Nothing is added to the project.`
     : targets
       ? `${counted(targets.length, 'target')}, by ${model}.`
-      : isFetching && 'Loading the model. The first time, its encoder is downloaded.'
+      : isFetching &&
+        `Loading the model.${round?.training ? '' : ' The first time, its encoder is downloaded (500 MB).'}`
   return (
     <div className="scroll try stack">
       <textarea

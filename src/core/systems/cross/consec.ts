@@ -70,5 +70,5 @@ export const consec: System<CrossOptions> = {
   description: 'glossbert, where nearby words are resolved first and their glosses join the input',
   paper: { authors: 'Barba et al. 2021', all: 82, verbs: 70.5 },
   startsFrom: 'glossbert',
-  ...crossEncoder('consec', inTurn)
+  ...crossEncoder('consec', inTurn, 800)
 }

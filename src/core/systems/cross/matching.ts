@@ -175,10 +175,11 @@ async function fit(name: string, reading: Reading, fitting: Fitting, options: Cr
   })
 }
 
-export function crossEncoder(name: string, reading: Reading): Omit<System<CrossOptions>, 'description'> {
+/** `score` is its pace. */
+export function crossEncoder(name: string, reading: Reading, score = 200): Omit<System<CrossOptions>, 'description'> {
   return {
     options: CrossOptions,
-    pace: { fit: 200, encode: 7 },
+    pace: { fit: 200, encode: 7, score },
     isCostly: true,
     pin: pinToDevice(ROBERTA),
     fit: (fitting, options, workshop) => fit(name, reading, fitting, options, workshop),

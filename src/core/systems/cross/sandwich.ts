@@ -68,5 +68,5 @@ export const sandwich: System<CrossOptions> = {
   description: "glossbert, which also reads the definitions in each sense's own part of the lexicon's graph",
   paper: { authors: 'Guzman-Olivares et al. 2025', all: 87.3, verbs: 74.6 },
   startsFrom: 'glossbert',
-  ...crossEncoder('sandwich', byNeighbourhood)
+  ...crossEncoder('sandwich', byNeighbourhood, 320)
 }

@@ -67,7 +67,7 @@ export const twoWay: System<Options> = {
   description: 'An encoder or a decoder that reads the sentence with one gloss and says true or false',
   paper: { authors: 'Chen, Lian and Hsieh 2026' },
   options: TwoWayOptions,
-  pace: { fit: 2000 },
+  pace: { fit: 2000, score: 260 },
   isCostly: true,
 
   async pin(given, workshop) {
