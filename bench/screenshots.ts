@@ -93,7 +93,9 @@ async function tutorial(): Promise<void> {
   async function shoot(name: string): Promise<void> {
     await page.waitForTimeout(1500)
     await settled()
-    await page.screenshot({ path: work(`tutorial/tutorial-${name}.png`) })
+    await (name === 'import' ? page.getByRole('dialog') : page).screenshot({
+      path: work(`tutorial/tutorial-${name}.png`)
+    })
   }
   await press(/^Start from an example/)
   await page.getByText('Round 1 is ready').waitFor()
