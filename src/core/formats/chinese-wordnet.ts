@@ -42,9 +42,10 @@ const RELATIONS = new Map(
 function posOf(tags: string): Pos {
   const tag =
     tags
-      .split(',')
-      .map((one) => one.trim())
-      .find((one) => !/^nom$/i.test(one)) ?? 'N'
+      .normalize('NFKC')
+      .toUpperCase()
+      .match(/[A-Z_]+/g)
+      ?.find((one) => one !== 'NOM') ?? (tags.trim() ? 'N' : '')
   return tag === 'A'
     ? 'adjective'
     : /^D(?!E)/.test(tag)
