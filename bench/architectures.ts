@@ -5,6 +5,8 @@ import { fileInput, membersOf, wholeOf } from '../src/core/input.ts'
 import { benchmarkProject, data, runSteps, show, timed, troponym, work } from './harness.ts'
 
 const TESTS = ['en-en', 'fr-fr', 'zh-zh', 'en-fr', 'en-zh']
+const SETS = ['dev.en-en', ...TESTS.map((set) => `test.${set}`)]
+const TUNED = ['--passes', '1', '--layers', '4', '--batch', '768']
 
 /** MCL-WiC's files, all in one folder. */
 async function wicFile(name: string): Promise<string> {
@@ -78,10 +80,7 @@ await runSteps({
       ).output
     )
   },
-  wic: () =>
-    wic(
-      'multilingual',
-      TESTS.map((set) => `test.${set}`)
-    ),
-  'wic-english': () => wic('English', ['dev.en-en', 'test.en-en'], '--encoder', 'FacebookAI/roberta-base')
+  wic: () => wic('frozen', SETS),
+  'wic-tuned': () => wic('tuned', SETS, ...TUNED),
+  'wic-english': () => wic('English', SETS.slice(0, 2), '--encoder', 'FacebookAI/roberta-base', ...TUNED)
 })

@@ -3,8 +3,8 @@ import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import type Database from 'better-sqlite3'
-import { DAMAGED } from '../errors.ts'
 import { leftovers, PartialFile } from '../files.ts'
+import { checkIntegrity } from './integrity.ts'
 import { FORMAT_VERSION, formatOf } from './schema.ts'
 
 /** Work goes into a backup once this much time has passed since the last one, or since the first change. */
@@ -70,11 +70,6 @@ function workIn(database: Database.Database): Pick<Backup, 'changes' | 'mark'> {
     tables.includes(table) ? database.prepare<[], unknown[]>(source).raw().all() : []
   )
   return { changes: Number(rows[0]![0]?.[0] ?? 0), mark: hash('sha256', JSON.stringify(rows)).slice(0, 8) }
-}
-
-/** It reads the whole file. */
-export function checkIntegrity(database: Database.Database): void {
-  if (database.pragma('quick_check(1)', { simple: true }) !== 'ok') throw new Error(DAMAGED)
 }
 
 function rotate(file: string): void {

@@ -5,8 +5,8 @@ import type Database from 'better-sqlite3'
 import type { Lexicon } from '../lexicon/lexicon.ts'
 import { DAMAGED, explained } from '../errors.ts'
 import type { Findings } from '../findings.ts'
-import { checkIntegrity } from './backups.ts'
 import { createFile, openFile } from './file.ts'
+import { checkIntegrity } from './integrity.ts'
 import { Items } from './items.ts'
 import { type LexiconContents, storeLexicon } from './own-lexicon.ts'
 import { projectLexicon } from './project-lexicon.ts'
@@ -72,7 +72,7 @@ export class Project {
         fs.chmodSync(copy + suffix, 0o600)
       }
       project = new Project(copy)
-      checkIntegrity(project.database)
+      checkIntegrity(project.database, { isThorough: true })
       project.#scratch = scratch
       return project
     } catch (cause) {

@@ -122,6 +122,8 @@ export function merge(project: Project, file: string): number {
   // Copying its own file would close it, and POSIX then takes this process's locks on it away.
   if (fs.existsSync(file) && fs.realpathSync(file) === fs.realpathSync(project.file)) return 0
   using task = Project.copyOf(file)
+  if (!readLog(task, 'position > ?', 0).every((entry) => LogEntry.safeParse(entry).success))
+    throw new Error(`${path.basename(file)}: its log is damaged.`)
   const theirs = task.items()
   return at(path.basename(file), () =>
     project.write(() => {
@@ -131,8 +133,7 @@ export function merge(project: Project, file: string): number {
         .flatMap((item) => {
           const [row, { text }] = [rowFor(project, task, item), textOf(task, item)]
           return readLog(task, 'item = ?', item.row).map((written) => {
-            const entry = LogEntry.safeParse(written).data
-            if (!entry) throw new Error('its log is damaged.')
+            const entry = LogEntry.parse(written)
             if (entry.kind === 'target') checkedSpans(text, entry.spans)
             if (entry.kind === 'judgement')
               for (const id of entry.senses) requireSense(project.lexicon, theirs.lexicon.sense(id) ?? item, id)

@@ -1,5 +1,6 @@
 // What keeps a project safe. Each runs in a process of its own, unasked and unseen.
-import { backUpIfDue, checkIntegrity } from '../../core/project/backups.ts'
+import { backUpIfDue } from '../../core/project/backups.ts'
+import { checkIntegrity } from '../../core/project/integrity.ts'
 import type { Project } from '../../core/project/project.ts'
 
 export const CHORES = {
