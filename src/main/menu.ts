@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import path from 'node:path'
 import { app, Menu, type MenuItemConstructorOptions } from 'electron'
 import { preferences } from '../core/preferences.ts'
 import { attempt, openProject, type Shell } from './projects.ts'
@@ -23,6 +24,11 @@ export function setMenu(shell: Shell): void {
     click: () => void attempt(shell, work)
   })
   const chooseProject = async () => (await SHELL.choose(shell, 'file', 'Troponym project', ['troponym']))[0]!
+  // Of a project that was deleted, only a backup is left to choose.
+  async function chooseBackedUp(): Promise<string> {
+    const [file] = await SHELL.choose(shell, 'file', 'A project, or one of its backups', ['troponym', 'backup'])
+    return file!.endsWith('.backup') ? path.dirname(file!).replace(/-backups$/, '') : file!
+  }
   const recent = recentProjects().map((file) => entry(file, () => openProject(shell, file)))
   app.setAboutPanelOptions({
     applicationName: 'Troponym',
@@ -39,7 +45,7 @@ export function setMenu(shell: Shell): void {
           entry('Open…', async () => openProject(shell, await chooseProject()), 'O'),
           { label: 'Open recent', enabled: recent.length > 0, submenu: recent },
           { type: 'separator' },
-          entry('Backups…', async () => emit({ kind: 'backups', file: workers.file ?? (await chooseProject()) })),
+          entry('Backups…', async () => emit({ kind: 'backups', file: workers.file ?? (await chooseBackedUp()) })),
           entry('Settings…', () => emit({ kind: 'menu', choice: 'settings' }), ','),
           { type: 'separator' },
           { ...entry('Close project', () => openProject(shell, null), 'W'), enabled: workers.file !== null },

@@ -7,8 +7,14 @@ import { ROOT, sh, test } from './support.ts'
 
 const SOURCES = {
   'npm pack': (folder) => path.join(folder, sh(ROOT, 'npm', 'pack', '--silent', '--pack-destination', folder)),
-  // This takes the last commit, and not the working tree.
-  'a git URL': () => `git+file://${ROOT}`
+  'a git URL'() {
+    const repository = scratch('repository')
+    const filter = (file) => !/^(node_modules|out|dist|test-results|\.runtime|\.git)$/.test(path.relative(ROOT, file))
+    fs.cpSync(ROOT, repository, { recursive: true, filter })
+    for (const args of ['init', 'add .', '-c user.name=test -c user.email=test@example.invalid commit -m test'])
+      sh(repository, 'git', ...args.split(' '))
+    return `git+file://${repository}`
+  }
 }
 
 for (const [name, sourceIn] of Object.entries(SOURCES)) {

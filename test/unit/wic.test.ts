@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { readWic } from '../../src/core/formats/mcl-wic.ts'
 import { Job } from '../../src/core/job.ts'
 import { wordnet } from '../../src/core/lexicon/wordnet.ts'
+import { Safetensors } from '../../src/core/nn/safetensors.ts'
 import { pick, seeded } from '../../src/core/random.ts'
 import { Workshop } from '../../src/core/systems/workshop.ts'
 import { train } from '../../src/core/training/train.ts'
@@ -53,6 +54,16 @@ test("train, evaluate and predict agree, in the task's own format", () => {
   expect(answers[0]).toEqual({ id: 'x.0', tag: expect.stringMatching(/^[TF]$/) })
   expect((100 * answers.filter(({ tag }, id) => tag === (id % 2 === 0 ? 'T' : 'F')).length) / 60).toBe(accuracy)
   expect(run(['wic', 'evaluate', TEST, TEST]).stderr).toContain('is not a safetensors file')
+})
+
+test('fine-tuning lowers the held-out loss, and the model keeps the tuned encoder', () => {
+  const model = scratch('model')
+  const tuning = ['--passes', 1, '--layers', 1, '--batch', 480, '--rate', 0.0003]
+  const { stdout } = run(['wic', 'train', TRAIN, '--out', model, '--encoder', MINILM, '--device', 'cpu', ...tuning])
+  const losses = stdout.match(/(?<=was |, )\d\.\d{3}\b/g).map(Number)
+  expect(losses.at(-1)).toBeLessThan(0.8 * losses[0])
+  expect(Safetensors.open(model).names.some((name) => name.startsWith('encoder:'))).toBe(true)
+  expect(cli('wic', 'evaluate', model, TEST).accuracy).toBeGreaterThan(80)
 })
 
 test('the experiment compares every option, and spans are found far above chance', () => {

@@ -1,9 +1,7 @@
 // Where the user is. It lives in the browser's history, so that back and forward work.
-import type { Entry } from '../../core/lexicon/lexicon.ts'
 import type { SortKey } from '../../core/views/concordance.ts'
 import type { Selection } from '../../core/views/outcomes.ts'
-import type { QueueName } from '../../core/views/queues.ts'
-import type { RoundsTab } from '../rounds/Rounds.tsx'
+import type { SCREENS } from './screens.ts'
 import { signal } from './signal.ts'
 
 /** What the user's scores and charts are about. It stays as they move between screens. */
@@ -11,17 +9,9 @@ export type Scope = Pick<Selection, 'pos' | 'without' | 'polysemous' | 'against'
   split?: Selection['split'] | 'all'
 }
 
-export interface Places {
-  overview: { facet?: string }
-  review: { queue?: QueueName; selection?: Selection; row?: number }
-  senses: { entry?: Entry; tab?: string; pair?: [string, string]; synset?: string }
-  concordance: { selection?: Selection; sort?: SortKey; isReversed?: boolean }
-  rounds: { tab?: RoundsTab; experiment?: string; pair?: [before: number, after: number] }
-  data: object
-  tag: object
-  team: object
-}
-export type ScreenName = keyof Places
+/** Per screen, what it remembers. A screen that has a place declares it in its own file. */
+export interface Places {}
+export type ScreenName = keyof typeof SCREENS
 
 interface Route {
   screen: ScreenName
@@ -45,20 +35,23 @@ export function resetRoute(): void {
   move(START, 'pushState')
 }
 
-export function go<Name extends ScreenName>(screen: Name, place?: Places[Name]): void {
+export function go<Name extends ScreenName>(
+  screen: Name,
+  place?: Name extends keyof Places ? Places[Name] : never
+): void {
   const { scope, places } = route.get()
   move({ screen, scope, places: place ? { ...places, [screen]: place } : places }, 'pushState')
 }
 
 /** Changes the screen's place with no step in the history, as for typing. */
-export function adjust<Name extends ScreenName>(screen: Name, place: Places[Name]): void {
+export function adjust<Name extends keyof Places>(screen: Name, place: Places[Name]): void {
   move({ ...route.get(), places: { ...route.get().places, [screen]: place } }, 'replaceState')
 }
 
 export const setScope = (changes: Scope): void =>
   move({ ...route.get(), scope: { ...route.get().scope, ...changes } }, 'replaceState')
 
-export function usePlace<Name extends ScreenName>(screen: Name): Partial<Places[Name]> {
+export function usePlace<Name extends keyof Places>(screen: Name): Partial<Places[Name]> {
   return route.use().places[screen] ?? {}
 }
 

@@ -7,9 +7,8 @@ import { Rounds } from '../rounds/Rounds.tsx'
 import { Senses } from '../senses/Senses.tsx'
 import { Tag } from '../tag/Tag.tsx'
 import { Team } from '../team/Team.tsx'
-import type { ScreenName } from './route.ts'
 
-export const SCREENS: Record<ScreenName, [title: string, ComponentType]> = {
+export const SCREENS = {
   overview: ['Overview', Overview],
   review: ['Review', Review],
   senses: ['Senses', Senses],
@@ -18,4 +17,4 @@ export const SCREENS: Record<ScreenName, [title: string, ComponentType]> = {
   data: ['Data', Data],
   tag: ['Tag', Tag],
   team: ['Team', Team]
-}
+} satisfies Record<string, [title: string, ComponentType]>

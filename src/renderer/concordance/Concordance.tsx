@@ -14,6 +14,12 @@ import { Actions } from './Actions.tsx'
 import './concordance.css'
 import { Filters } from './Filters.tsx'
 
+declare module '../app/route.ts' {
+  interface Places {
+    concordance: { selection?: Selection; sort?: SortKey; isReversed?: boolean }
+  }
+}
+
 const HEADINGS: [SortKey, string][] = [
   ['left', 'left words'],
   ['form', 'form'],

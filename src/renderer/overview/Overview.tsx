@@ -17,6 +17,12 @@ import { Meter } from '../components/Sense.tsx'
 import { type Column, Table } from '../components/Table.tsx'
 import { retrain } from '../rounds/retrain.tsx'
 
+declare module '../app/route.ts' {
+  interface Places {
+    overview: { facet?: string }
+  }
+}
+
 function tallyColumns<Row extends Tally>(selectionOf: (row: Row) => Selection): Column<Row>[] {
   const opening = (where: Selection['where']) => (row: Row) => showSentences(narrowed(selectionOf(row), where))
   return [

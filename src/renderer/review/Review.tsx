@@ -20,6 +20,12 @@ import './review.css'
 import { useJudging } from './useJudging.ts'
 import { type Queue, useQueue } from './useQueue.ts'
 
+declare module '../app/route.ts' {
+  interface Places {
+    review: { queue?: QueueName; selection?: Selection; row?: number }
+  }
+}
+
 const blindMode = signal(false)
 const EVERYTHING: Selection = {}
 const FETCHED_AHEAD = 3

@@ -5,8 +5,14 @@ import { Experiments } from './Experiments.tsx'
 import { History } from './History.tsx'
 import { Leaderboard } from './Leaderboard.tsx'
 
+declare module '../app/route.ts' {
+  interface Places {
+    rounds: { tab?: RoundsTab; experiment?: string; pair?: [before: number, after: number] }
+  }
+}
+
 const TABS = { History, Leaderboard, Experiments }
-export type RoundsTab = keyof typeof TABS
+type RoundsTab = keyof typeof TABS
 
 export function Rounds() {
   const place = usePlace('rounds')

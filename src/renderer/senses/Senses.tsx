@@ -19,6 +19,12 @@ import { SenseList } from './SenseList.tsx'
 import { SideBySide } from './SideBySide.tsx'
 import './senses.css'
 
+declare module '../app/route.ts' {
+  interface Places {
+    senses: { entry?: Entry; tab?: string; pair?: [string, string]; synset?: string }
+  }
+}
+
 export interface TabProps {
   view: LemmaView
   selection: Selection & Entry
