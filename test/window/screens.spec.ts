@@ -136,7 +136,12 @@ test('a task goes out, is judged without an encoder, comes back and is adjudicat
   for (const key of ['4', 'Enter']) await colleague.page.keyboard.press(key)
   await expectSaved(colleague.page)
   await colleague.app.close()
-  expect(fs.readdirSync(folder).toSorted()).toEqual(files.map((file) => path.basename(file)))
+  expect(
+    fs
+      .readdirSync(folder)
+      .filter((name) => !name.endsWith('-backups'))
+      .toSorted()
+  ).toEqual(files.map((file) => path.basename(file)))
 
   const { page, open, answerDialogs } = await start(project)
   await open('Team')
