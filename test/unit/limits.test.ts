@@ -78,7 +78,7 @@ const REFUSED = [
   ['3 GB of rows, gzipped', 'a.csv.gz', () => gzipBomb('<ran>,a\n'), 'more than 500 MB'],
   ['a large zip', 'a.zip', () => 4e9, 'more than 500 MB'],
   ['a zip that unpacks to 4 GB', 'a.zip', () => zipClaiming('br-a01.xml', 4e9), 'more than 500 MB'],
-  ['a zip that understates its size', 'a.zip', () => zipClaiming('br-a01.xml', 100), 'not well-formed'],
+  ['a zip that understates its size', 'a.zip', () => zipClaiming('br-a01.xml', 100), 'not XML'],
   ['a workbook that unpacks to 4 GB', 'a.xlsx', () => zipClaiming('xl/workbook.xml', 4e9), 'more than 500 MB'],
   [
     'a cell in the far corner',
