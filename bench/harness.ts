@@ -68,7 +68,8 @@ export function written(name: string, lines: (string | object)[]): string {
 /** A new project, or a copy of `source`. */
 export async function fresh(name: string, source?: string): Promise<string> {
   const file = work(`${name}.troponym`)
-  for (const suffix of ['', '-wal', '-shm', '-weights']) fs.rmSync(file + suffix, { force: true, recursive: true })
+  for (const suffix of ['', '-wal', '-shm', '-weights', '-backups'])
+    fs.rmSync(file + suffix, { force: true, recursive: true })
   if (source) fs.copyFileSync(source, file)
   else await troponym('new', file)
   return file

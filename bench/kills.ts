@@ -1,4 +1,4 @@
-// Usage: npm run node -- bench/kills.ts [COUNT], after a build. It needs no data, and stops at the first loss.
+// Usage: npm run node -- bench/kills.ts [COUNT], after npm run prepare. It needs no data, and stops at the first loss.
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'

@@ -68,6 +68,8 @@ export async function trainWic(
 ): Promise<WicModel> {
   if (new Set(pairs.map(({ isSame }) => isSame)).size < 2)
     throw new Error('Training needs pairs that mean the same and pairs that do not.')
+  if (options.passes === 0 && (options.minutes ?? options.rate))
+    throw new Error('The encoder stays frozen, so --minutes and --rate would do nothing. Give --passes too.')
   const tuning =
     options.passes > 0 ? await tuneOnPairs(pairs, await vectorsFor(options, workshop), options, seed, workshop) : []
   const weights = new Map(Array.from(tuning, ([name, tensor]) => [ENCODER + name, tensor]))
