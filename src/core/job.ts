@@ -30,7 +30,8 @@ export class Job {
     if (isNew) this.#start = { stage, done, time }
     if (isNew || time - this.#reportedAt > 100) {
       const rate = (done - this.#start.done) / (time - this.#start.time)
-      const secondsLeft = total > 0 && rate > 0 ? (total - done) / rate / 1000 : null
+      // A stage's set-up would swamp an estimate from its first few steps.
+      const secondsLeft = total > 0 && done >= total / 50 && rate > 0 ? (total - done) / rate / 1000 : null
       this.#reportedAt = time
       this.#report({ stage, done, total, secondsLeft, loss })
       // onnxruntime blocks the thread, so this is the only moment at which the report can leave.

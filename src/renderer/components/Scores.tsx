@@ -48,6 +48,18 @@ export function Scores({ score, selection }: { score: Evaluation; selection: Sel
   const { coarse, againstAllTags, overLemmas, unanswered } = score
   return (
     <div className="scores wide" role="group" aria-label="Scores">
+      {unanswered > 0 && (
+        <div>
+          <h3>Right, of the items that it predicts</h3>
+          <p className="big">{decimal(score.precision)}</p>
+          <p className="muted">
+            <button className="link" onClick={() => showSentences(narrowed(selection, { result: 'unanswered' }))}>
+              {counted(unanswered, 'item')}
+            </button>{' '}
+            with no prediction
+          </p>
+        </div>
+      )}
       <One
         title={
           selection.against && selection.split !== 'train'
@@ -71,18 +83,6 @@ export function Scores({ score, selection }: { score: Evaluation; selection: Sel
           <h3>Averaged over {counted(overLemmas.lemmas, 'lemma')}</h3>
           <p className="big">{decimal(overLemmas.f1)}</p>
           <p className="muted">baseline {decimal(overLemmas.baseline)}, the most frequent sense</p>
-        </div>
-      )}
-      {unanswered > 0 && (
-        <div>
-          <h3>On the items that it predicts</h3>
-          <p className="big">{decimal(score.precision)}</p>
-          <p className="muted">
-            <button className="link" onClick={() => showSentences(narrowed(selection, { result: 'unanswered' }))}>
-              {counted(unanswered, 'item')}
-            </button>{' '}
-            with no prediction
-          </p>
         </div>
       )}
     </div>
